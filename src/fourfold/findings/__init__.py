@@ -1,0 +1,1 @@
+"""From many true rules to a short list of tested findings."""

@@ -1,0 +1,1 @@
+"""Consequences of domain knowledge: 4ft-Filter and 4ft-Synt."""

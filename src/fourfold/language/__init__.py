@@ -1,0 +1,1 @@
+"""Attributes, literals, cedents, rules and knowledge formulas, and their text."""

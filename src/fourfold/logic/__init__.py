@@ -1,0 +1,1 @@
+"""When a rule is true, and when it follows from another."""

@@ -1,0 +1,1 @@
+"""From files and frames to categories, and on to bit strings."""

@@ -1,0 +1,1 @@
+"""4ft-Miner: finds every true rule among the relevant ones."""

@@ -1,0 +1,1 @@
+"""Collections of rules: their counts, measures, text and filters."""

@@ -1,0 +1,1 @@
+"""The validated study, and its TOML file."""
