@@ -16,7 +16,8 @@ _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _LETTER = r'[^\s()&|~,/"=<>∧∨¬↑↓→⇒≈]'
 _WORD = rf"(?!(?:{'|'.join(KEYWORDS)})(?!{_LETTER})){_LETTER}++"
 _TOKEN = re.compile(
-    rf"""(?P<relation> ↑[↑↓] | [↑→][-+−] | (?:raises|lowers|determines|affects|independent\s+of)(?!{_LETTER}))
+    rf"""(?P<relation> ↑[↑↓] | [↑→][-+−]
+        | (?:raises|lowers|determines|affects|independent\s+of)(?!{_LETTER}))
     | (?P<name> {_QUOTED} | {_WORD}(?:[ ]+{_WORD})*+) (?:\s*+\( (?P<coefficient> (?:{_QUOTED}|[^()"]++)*+) \))?
     | => | \w+ | \S""",
     re.VERBOSE | re.DOTALL,

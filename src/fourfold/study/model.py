@@ -1,29 +1,70 @@
 """A study: the data, the relevant rules, the quantifier and the knowledge."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import pairwise
+from math import isfinite
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
+
+from fourfold.errors import StudyError
+from fourfold.study.reading import Located, read_toml
+from fourfold.study.section import Mistake, Section
+from fourfold.study.values import (
+    CedentTexts,
+    Count,
+    Cut,
+    FormulaText,
+    Length,
+    Level,
+    Positive,
+    RuleTexts,
+    Share,
+    Size,
+    Texts,
+    Value,
+    number,
+    one_of,
+    one_or_many,
+    whole,
+)
+from fourfold.study.writing import keys_of, path_from, to_toml
 
 Missing = Literal["delete", "secured", "optimistic", "ignore"]
-Value = bool | int | float | str | date
-Length = Annotated[tuple[int, int], BeforeValidator(lambda n: (1, n) if isinstance(n, int) else n)]
-Texts = Annotated[list[str], BeforeValidator(lambda text: [text] if isinstance(text, str) else text)]
+
+_SIDES = ("antecedent", "succedent", "condition")
+_COEFFICIENTS = ("subset", "interval", "cyclic", "left_cut", "right_cut", "cut", "categories")
+_NOT_OPTIMISTIC = ("ceiling", "below_average", "outside_average")
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, populate_by_name=True, defer_build=True)
+def _given(section: Section, keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if getattr(section, key) is not None]
+
+
+def _repeats(key: str, values: Iterable[object]) -> Iterator[Mistake]:
+    for value, times in Counter(map(str, values)).items():
+        if times > 1:
+            yield Mistake((key,), f"{value!r} is listed {times} times. Keep one.")
 
 
 class Data(Section):
-    path: Path | None = None
+    """Where the table is, how to read it and which of its rows to use."""
+
+    path: Located | None = None
     where: str | None = None
     na: Texts = []
-    sheet: str | int | None = None
+    sheet: Annotated[str | int, one_of("a sheet's name or number")] | None = None
     separator: str | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+    header_row: Annotated[int, whole(0)] | None = None
+    day_first: bool | None = None
+    ragged: Literal["error", "pad"] = "error"
+    duplicates: Literal["error", "number"] = "error"
+    kinds: dict[str, Literal["number", "date", "text", "verbatim"]] = {}
 
 
 class Definition(Section):
@@ -31,28 +72,62 @@ class Definition(Section):
 
     column: str | None = None
     expression: str | None = None
-    cuts: list[int | float | date] | None = None
+    cuts: list[Cut] | None = None
     closed: Literal["left", "right"] = "left"
     labels: list[str] | None = None
-    bins: int | None = None
+    bins: Annotated[int, whole(2)] | None = None
     method: Literal["frequency", "width"] = "frequency"
     order: list[Value] | None = None
-    groups: dict[str, list[Value]] | None = None
+    groups: dict[str, Annotated[list[Value], one_or_many]] | None = None
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        for rivals in (["column", "expression"], ["cuts", "bins", "order", "groups"]):
+            if len(given := _given(self, rivals)) > 1:
+                yield Mistake((), f"Give only one of {' and '.join(given)}.")
+        if self.cuts is not None:
+            yield from (Mistake(("cuts",), message) for message in _faults_in_cuts(self.cuts))
+        if self.labels is not None and self.cuts is None:
+            yield Mistake(("labels",), "Labels name the bins that `cuts` makes, so give `cuts` too.")
+        elif self.labels is not None and len(self.labels) != (bins := len(self.cuts or ()) + 1):
+            yield Mistake(("labels",), f"The cuts make {bins} bins, but there are {len(self.labels)} labels.")
+        yield from _repeats("labels", self.labels or ())
+        yield from _repeats("order", self.order or ())
+        yield from _repeats("groups", (value for group in (self.groups or {}).values() for value in group))
+
+
+def _faults_in_cuts(cuts: list[Any]) -> Iterator[str]:
+    if not cuts:
+        yield "Give at least one cut."
+    elif len({isinstance(cut, date) for cut in cuts}) > 1:
+        yield "Cuts are all numbers or all dates."
+    elif any(isinstance(cut, float) and not isfinite(cut) for cut in cuts):
+        yield "The first and last bins are open already, so give only finite cuts."
+    elif any(low >= high for low, high in pairwise(cuts)):
+        yield f"Cuts must rise. Did you mean [{', '.join(map(str, sorted(set(cuts))))}]?"
 
 
 class Literals(Section):
     """The literals to generate from one attribute."""
 
-    subset: Length | None = None
-    interval: Length | None = None
-    cyclic: Length | None = None
-    left_cut: Length | None = None
-    right_cut: Length | None = None
-    cut: Length | None = None
-    categories: list[Value] | None = None
+    subset: Size | None = None
+    interval: Size | None = None
+    cyclic: Size | None = None
+    left_cut: Size | None = None
+    right_cut: Size | None = None
+    cut: Size | None = None
+    categories: Annotated[list[Value], one_or_many] | None = None
     sign: Literal["positive", "negative", "both"] = "positive"
     role: Literal["basic", "remaining"] = "basic"
     class_: str | None = Field(default=None, alias="class")
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        given = _given(self, _COEFFICIENTS)
+        if not given:
+            yield Mistake((), f"Give one of {', '.join(_COEFFICIENTS)}, as in {{ subset = 1 }}.")
+        elif len(given) > 1:
+            yield Mistake((), f"Give only one of {' and '.join(given)}.")
+        elif self.categories == []:
+            yield Mistake(("categories",), "List at least one category.")
 
 
 class Part(Section):
@@ -63,50 +138,89 @@ class Part(Section):
     join: Literal["and", "or"] = "and"
     literals: dict[str, Literals]
 
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The fewest and most literals it can hold, given that a class yields only one."""
+        room = len({spec.class_ or (name,) for name, spec in self.literals.items()})
+        shortest, longest = self.length or (1, room)
+        return shortest, min(longest, room)
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        shortest, longest = self.bounds
+        if not self.literals:
+            yield Mistake(("literals",), "List at least one attribute, as in literals.Age = { subset = 1 }.")
+        elif all(spec.role != "basic" for spec in self.literals.values()):
+            yield Mistake(("literals",), 'At least one attribute needs the default role, "basic".')
+        elif shortest > longest:
+            yield Mistake(("length",), f"It asks for {shortest} literals, but the attributes give {longest}.")
+
 
 class Critical(Section):
-    p: float
-    alpha: float
+    """A binomial test of the share `p` at the level `alpha`."""
+
+    p: Share
+    alpha: Level
 
 
 class Quantifier(Section):
     """Conditions on the four-fold table, all of which must hold."""
 
-    base: int | None = None
-    support: float | None = None
-    ceiling: int | None = None
-    confidence: float | None = None
-    double_implication: float | None = None
-    equivalence: float | None = None
+    base: Annotated[int, whole(1, " For a share of the rows, use `support`.")] | None = None
+    support: Share | None = None
+    ceiling: Count | None = None
+    confidence: Share | None = None
+    double_implication: Share | None = None
+    equivalence: Share | None = None
     lower_critical_implication: Critical | None = None
     lower_critical_double_implication: Critical | None = None
     lower_critical_equivalence: Critical | None = None
     upper_critical_implication: Critical | None = None
     upper_critical_double_implication: Critical | None = None
     upper_critical_equivalence: Critical | None = None
-    above_average: float | None = None
-    lift: float | None = None
-    fisher: float | None = None
-    chi_square: float | None = None
-    simple_deviation: float | None = None
-    below_average: float | None = None
-    outside_average: float | None = None
+    above_average: Positive | None = None
+    lift: Annotated[float, number("a number above 1", lambda q: q > 1, " See `below_average`.")] | None = None
+    fisher: Level | None = None
+    chi_square: Level | None = None
+    simple_deviation: Annotated[float, number("a number from 0 to 40", lambda d: 0 <= d <= 40)] | None = None
+    below_average: Share | None = None
+    outside_average: Positive | None = None
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        if self.base and self.ceiling and self.ceiling < self.base:
+            yield Mistake(("ceiling",), f"It is below base = {self.base}, so no rule can be true.")
 
 
 class Knowledge(Section):
-    formula: str
-    low: Texts = []
-    medium: Texts = []
-    high: Texts = []
+    """An item of domain knowledge."""
+
+    formula: FormulaText
+    low: CedentTexts = []
+    medium: CedentTexts = []
+    high: CedentTexts = []
     neutral: Texts | None = None
     requires: Texts = []
-    consequences: Texts = []
+    consequences: RuleTexts = []
     quantifier: Quantifier | None = None
     premise: Literal["true", "any"] = "true"
 
+    @property
+    def attribute_names(self) -> list[str]:
+        from fourfold.language.parsing import mentions
+
+        texts = [self.formula, *self.low, *self.medium, *self.high, *self.consequences]
+        return list(
+            dict.fromkeys([*(name for text in texts for name in mentions(text)), *(self.neutral or ())])
+        )
+
+    def to_toml(self) -> str:
+        """The lines that state this item in a study."""
+        return to_toml({"knowledge": [keys_of(self)]})
+
 
 class Top(Section):
-    k: int
+    """Keep only the best `k` rules by a measure."""
+
+    k: Count
     by: str = "lift"
 
 
@@ -114,26 +228,101 @@ class FindingsSettings(Section):
     among: Literal["true", "relevant"] = "true"
 
 
-def _path_as_data(data: Any) -> Any:
-    return {"path": data} if isinstance(data, str | Path) else data
+def _shorthand_for(key: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str | Path) else value)
+
+
+_Parts = Annotated[list[Part], one_or_many]
+_Items = Annotated[list[Annotated[Knowledge, _shorthand_for("formula")]], one_or_many]
+
+
+class _KnowledgeFile(Section):
+    knowledge: _Items = []
 
 
 class Study(Section):
-    data: Annotated[Data, BeforeValidator(_path_as_data)] = Data()
+    """Everything that defines a run. Its keywords are the keys of the study file."""
+
+    data: Annotated[Data, _shorthand_for("path")] = Data()
     missing: Missing = "delete"
     prime: bool = False
     antecedent_length: Length | None = None
     succedent_length: Length | None = None
     condition_length: Length | None = None
     features: Texts = []
-    knowledge_files: list[Path] = []
+    knowledge_files: Annotated[list[Located], one_or_many] = []
+    """Their items move to the front of `knowledge` when the study is made."""
     top: Top | None = None
-    max_rules: int = 20_000_000
-    max_seconds: float | None = None
+    max_rules: Count = 20_000_000
+    max_seconds: Positive | None = None
     attributes: dict[str, Definition] = {}
-    antecedent: list[Part]
-    succedent: list[Part]
-    condition: list[Part] = []
+    antecedent: _Parts
+    succedent: _Parts
+    condition: _Parts = []
     quantifier: Quantifier = Quantifier()
-    knowledge: list[Knowledge] = []
+    knowledge: _Items = []
     findings: FindingsSettings = FindingsSettings()
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read a study file. Paths in it start from its folder."""
+        return read_toml(Path(path), cls)
+
+    def to_toml(self, folder: str | Path = ".") -> str:
+        """The study's file, as it would stand in that folder."""
+        keys = keys_of(self)
+        data = keys.pop("data", {})
+        if self.data.path:
+            data["path"] = path_from(Path(folder), self.data.path)
+        source = {"data": data["path"] if list(data) == ["path"] else data} if data else {}
+        return to_toml({**source, "missing": self.missing, **keys})
+
+    def save(self, path: str | Path) -> None:
+        try:
+            Path(path).write_text(self.to_toml(Path(path).parent), encoding="utf-8")
+        except OSError as error:
+            raise StudyError(f"Cannot write {path}: {error.strerror}.") from None
+
+    @property
+    def attribute_names(self) -> list[str]:
+        """Every attribute in the cedents, the definitions and the items whose `requires` are met."""
+        listed = [name for side in _SIDES for part in getattr(self, side) for name in part.literals]
+        items = [item for item in self.knowledge if set(item.requires) <= set(self.features)]
+        known = [name for item in items for name in item.attribute_names]
+        return list(dict.fromkeys([*listed, *self.attributes, *known]))
+
+    def model_post_init(self, context: Any) -> None:
+        shared = [item for path in self.knowledge_files for item in read_toml(path, _KnowledgeFile).knowledge]
+        self.__dict__.update(knowledge=[*shared, *self.knowledge], knowledge_files=[])
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        for side in _SIDES:
+            yield from self._mistakes_in(side)
+        if self.missing == "optimistic":
+            quantifiers = [self.quantifier, *(item.quantifier for item in self.knowledge if item.quantifier)]
+            for key in sorted({key for each in quantifiers for key in _given(each, _NOT_OPTIMISTIC)}):
+                yield Mistake(
+                    ("missing",), f'"optimistic" would miss rules under `{key}`. Change one of them.'
+                )
+
+    def _mistakes_in(self, side: str) -> Iterator[Mistake]:
+        parts: list[Part] = getattr(self, side)
+        if not parts and side != "condition":
+            yield Mistake((side,), f"Add at least one [[{side}]] section.")
+            return
+        seen = set()
+        for position, part in enumerate(parts):
+            for name in part.literals:
+                if name in seen:
+                    yield Mistake(
+                        (side, position, "literals", name), f"It is in the {side} already. Keep one."
+                    )
+                seen.add(name)
+        fewest, most = (sum(part.bounds[end] for part in parts) for end in (0, 1))
+        shortest, longest = getattr(self, f"{side}_length") or (int(side != "condition"), most)
+        if shortest > most or longest < fewest:
+            yield Mistake(
+                (f"{side}_length",),
+                f"No {side} can have from {shortest} to {longest} literals: "
+                f"its parts give {fewest} to {most}. Change this length or theirs.",
+            )
