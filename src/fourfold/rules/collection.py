@@ -1,20 +1,35 @@
 """A collection of rules with their counts."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from fourfold.errors import StudyError, suggest
 from fourfold.language.attributes import Vocabulary
+from fourfold.language.syntax import Rule
 from fourfold.matrix.matrix import Matrix
 from fourfold.rules.cedents import Cedents
+from fourfold.rules.measures import COUNTS, MEASURES
+from fourfold.rules.printing import SHOWN, as_html, as_text
+from fourfold.rules.reading import read_cedents
+from fourfold.rules.tables import SIDES, all_columns, columns_behind, tabulate, usual_columns
 from fourfold.rules.work import Work
 from fourfold.study.model import Study
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-@dataclass(frozen=True, eq=False)
+Selection = slice | Sequence[int] | NDArray[Any] | pl.Series
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Rules:
+    """Rules to sort, subset and print. No method changes the collection: each gives a new one."""
+
     antecedents: Cedents
     succedents: Cedents
     conditions: Cedents
@@ -30,5 +45,175 @@ class Rules:
     columns: pl.DataFrame = field(default_factory=pl.DataFrame)
     """What later steps say about each rule, such as its status."""
 
+    @classmethod
+    def from_text(cls, rules: Iterable[str | Rule], study: Study, matrix: Matrix) -> "Rules":
+        """These rules, true or not, counted in the matrix."""
+        from fourfold.language.parsing import parse_rule
+        from fourfold.rules.counting import count_rules
+
+        parsed = [parse_rule(rule, matrix.attributes) if isinstance(rule, str) else rule for rule in rules]
+        antecedents, succedents, conditions = (Cedents.of(getattr(r, side) for r in parsed) for side in SIDES)
+        counts = count_rules(matrix, antecedents, succedents, conditions)[:, : _width(study)]
+        return cls(
+            antecedents, succedents, conditions, counts, study, matrix.attributes, matrix.rows, matrix=matrix
+        )
+
+    @classmethod
+    def from_table(cls, frame: pl.DataFrame, study: Study, vocabulary: Vocabulary, rows: int) -> "Rules":
+        """The rules that gave this table through `to_polars`."""
+        antecedents, succedents, conditions = (read_cedents(frame[side], vocabulary) for side in SIDES)
+        counts = frame.select(pl.col(COUNTS[: _width(study)]).cast(pl.Int32)).to_numpy(order="c")
+        rules = cls(antecedents, succedents, conditions, counts, study, vocabulary, rows)
+        return replace(rules, columns=frame.drop(all_columns(rules), strict=False))
+
+    @property
+    def sides(self) -> dict[str, Cedents]:
+        return dict(zip(SIDES, (self.antecedents, self.succedents, self.conditions), strict=True))
+
     def __len__(self) -> int:
         return len(self.counts)
+
+    def __iter__(self) -> Iterator[Rule]:
+        return map(self.rule, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Rules)
+            and self.rows == other.rows
+            and np.array_equal(self.counts, other.counts)
+            and self.select(*SIDES, *self.columns.columns).equals(
+                other.select(*SIDES, *other.columns.columns)
+            )
+        )
+
+    @overload
+    def __getitem__(self, key: int | np.integer) -> Rule: ...
+    @overload
+    def __getitem__(self, key: str) -> pl.Series: ...
+    @overload
+    def __getitem__(self, key: Selection) -> "Rules": ...
+    def __getitem__(self, key: int | np.integer | str | Selection) -> "Rule | pl.Series | Rules":
+        """A position gives a rule, a name a column, and a slice, positions or a mask a collection."""
+        if isinstance(key, str):
+            return self.select(key).to_series()
+        return self.rule(key) if isinstance(key, int | np.integer) else self.take(key)
+
+    def rule(self, index: int | np.integer) -> Rule:
+        return Rule(self.antecedents[index], self.succedents[index], self.conditions[index])
+
+    def take(self, selection: Selection) -> "Rules":
+        """The rules in a slice, at some positions, or where a mask is true."""
+        index = selection if isinstance(selection, slice) else _positions(selection, len(self))
+        return replace(
+            self,
+            antecedents=self.antecedents.take(index),
+            succedents=self.succedents.take(index),
+            conditions=self.conditions.take(index),
+            counts=self.counts[index],
+            columns=self.columns[index] if self.columns.width else self.columns,
+        )
+
+    def head(self, n: int = SHOWN) -> "Rules":
+        return self.take(slice(n))
+
+    def slices(self, size: int = 250_000) -> Iterator["Rules"]:
+        """Consecutive parts, at least one, so that a large table can be written in little memory."""
+        return (self.take(slice(start, start + size)) for start in range(0, max(len(self), 1), size))
+
+    def filter(self, *predicates: pl.Expr | pl.Series | NDArray[np.bool_], **values: Any) -> "Rules":
+        """The rules that pass every test, as in `filter(pl.col("lift") > 2, status="unexplained")`."""
+        tests = [test if isinstance(test, pl.Expr) else pl.lit(pl.Series(test)) for test in predicates]
+        tests += [pl.col(name).eq_missing(value) for name, value in values.items()]
+        try:
+            passed = columns_behind(self, tests).with_row_index().filter(True, *tests)
+        except pl.exceptions.PolarsError as error:
+            raise StudyError(f"Polars cannot apply this filter: {error}") from error
+        return self.take(passed["index"])
+
+    def mentioning(self, *names: str, side: str | None = None) -> "Rules":
+        """The rules that use all these attributes, anywhere or on one side."""
+        if side is not None and side not in SIDES:
+            raise StudyError(f"A rule has no side {side!r}. {suggest(side, SIDES)}")
+        sides = [self.sides[side]] if side else self.sides.values()
+        found = np.ones(len(self), bool)
+        for name in names:
+            if name not in self.attributes:
+                raise StudyError(f"There is no attribute {name!r}. {suggest(name, self.attributes)}")
+            found &= np.any([cedents.mentions(name) for cedents in sides], axis=0)
+        return self.take(found)
+
+    def sort(self, *by: str | pl.Expr, descending: bool | Sequence[bool] | None = None) -> "Rules":
+        """By default a measure puts the best first and all else ascends. Ties keep their order."""
+        return self.take(self._order(by or ("lift",), descending))
+
+    def best(self, k: int, by: str = "lift") -> "Rules":
+        """The k best rules, best first. Of equal ones, the earlier are taken."""
+        larger_is_better = by not in MEASURES or MEASURES[by].larger_is_better
+        return self.take(self._order([by], larger_is_better)[:k])
+
+    def _order(self, by: Sequence[str | pl.Expr], descending: bool | Sequence[bool] | None) -> pl.Series:
+        if descending is None:
+            descending = [isinstance(k, str) and k in MEASURES and MEASURES[k].larger_is_better for k in by]
+        keys = [pl.col(key) if isinstance(key, str) else key for key in by]
+        order = pl.arg_sort_by(keys, descending=descending, nulls_last=True, maintain_order=True)
+        return columns_behind(self, keys).select(order).to_series()
+
+    def with_columns(self, *columns: pl.Series | pl.Expr, **named: Any) -> "Rules":
+        """Add or replace columns of your own, given as Series, arrays or Polars expressions."""
+        named = {name: pl.Series(new) if isinstance(new, np.ndarray) else new for name, new in named.items()}
+        expressions = [new for new in (*columns, *named.values()) if isinstance(new, pl.Expr)]
+        table = columns_behind(self, expressions)
+        names = table.lazy().select(*columns, **named).collect_schema().names()
+        for name in set(names) & set(all_columns(self)) - set(self.columns.columns):
+            raise StudyError(f"The column {name!r} is computed from the rules. Choose another name.")
+        added = table.with_columns(*columns, **named).select(names)
+        return replace(self, columns=pl.DataFrame(self.columns.to_dict() | added.to_dict()))
+
+    def select(self, *names: str) -> pl.DataFrame:
+        """A table of just these columns, which may include any measure, `rule` and `length`."""
+        return tabulate(self, names)
+
+    def to_polars(self, *more: str) -> pl.DataFrame:
+        """Text, counts, the usual measures and added columns, and any more that are named."""
+        return self.select(*usual_columns(self), *more)
+
+    def to_pandas(self, *more: str) -> "pd.DataFrame":
+        try:
+            return self.to_polars(*more).to_pandas()
+        except ModuleNotFoundError as error:
+            raise StudyError("This needs pandas and pyarrow: pip install 'fourfold[pandas]'") from error
+
+    def covers(self, rule: int | str | Rule) -> NDArray[np.bool_]:
+        """For each row of the data matrix, whether a rule's antecedent and condition are true in it."""
+        from fourfold.language.parsing import parse_rule
+        from fourfold.matrix.bitstrings import unpack
+
+        if self.matrix is None:
+            raise StudyError("A saved run holds no rows of data. Run its study again to get at them.")
+        if not isinstance(rule, Rule):
+            rule = parse_rule(rule, self.attributes) if isinstance(rule, str) else self.rule(rule)
+        true, _ = self.matrix.truth(rule.antecedent & rule.condition)
+        return unpack(true, self.rows)
+
+    def show(self, n: int | None = None) -> None:
+        """Print the first n rules, or all."""
+        print(as_text(self, len(self) if n is None else n))
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
+
+
+def _width(study: Study) -> int:
+    return len(COUNTS) if study.missing in ("secured", "optimistic") else 4
+
+
+def _positions(selection: Selection, length: int) -> NDArray[np.intp]:
+    index = np.asarray(selection)
+    if index.dtype != bool:
+        return index.astype(np.intp, copy=False)
+    if len(index) != length:
+        raise StudyError(f"A mask needs one value for each of the {length:,} rules, not {len(index):,}.")
+    return np.flatnonzero(index)

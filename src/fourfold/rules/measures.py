@@ -1,0 +1,89 @@
+"""The catalogue of measures: numbers that are computed from a rule's four-fold table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fourfold.errors import StudyError, suggest
+
+Floats = NDArray[np.float64]
+
+COUNTS = ("a", "b", "c", "d", "f1x", "fx1", "f0x", "fx0", "fxx")
+"""The names of the columns of `Rules.counts`."""
+
+
+class Tables:
+    """Four-fold tables with their margins, as floats: products of counts overflow integers."""
+
+    def __init__(self, counts: NDArray[np.integer], rows: int) -> None:
+        self.counts, self.rows = counts[:, :4], rows
+        self.a, self.b, self.c, self.d = (cell.astype(np.float64) for cell in self.counts.T)
+        self.r, self.k = self.a + self.b, self.a + self.c
+        self.n = self.r + self.c + self.d
+
+    @cached_property
+    def excess(self) -> Floats:
+        return self.a * self.d - self.b * self.c
+
+    @cached_property
+    def margins(self) -> Floats:
+        return (self.r * (self.n - self.r)) * (self.k * (self.n - self.k))
+
+
+@dataclass(frozen=True)
+class Measure:
+    meaning: str
+    formula: Callable[[Tables], Floats]
+    usual: bool = True
+    """Whether tables of rules hold it unasked."""
+    larger_is_better: bool = True
+
+    def __call__(self, tables: Tables) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.formula(tables)
+
+
+def _fisher(tables: Tables) -> Floats:
+    from fourfold.logic.tails import fisher
+
+    return fisher(tables.counts)
+
+
+# Each formula divides once, at the end, so that equal fractions give equal floats and ties stay ties.
+MEASURES = {
+    "support": Measure("share of all rows that satisfy both sides", lambda t: t.a / t.rows),
+    "confidence": Measure("rate of the succedent where the antecedent holds", lambda t: t.a / t.r),
+    "lift": Measure("confidence over the succedent's overall rate", lambda t: t.a * t.n / (t.r * t.k)),
+    "leverage": Measure("share of rows with both sides, less that by chance", lambda t: t.excess / t.n**2),
+    "conviction": Measure(
+        "counterexamples by chance over those found", lambda t: t.r * (t.n - t.k) / (t.n * t.b)
+    ),
+    "odds_ratio": Measure(
+        "odds of the succedent with the antecedent over those without", lambda t: t.a * t.d / (t.b * t.c)
+    ),
+    "double_implication": Measure("rows with both sides among rows with either", lambda t: t.a / (t.r + t.c)),
+    "equivalence": Measure("share of rows on which the two sides agree", lambda t: (t.a + t.d) / t.n),
+    "chi_square": Measure("Pearson's statistic, uncorrected", lambda t: t.n * t.excess**2 / t.margins),
+    "base": Measure("rows that satisfy both sides", lambda t: t.a, usual=False),
+    "coverage": Measure("share of all rows counted for the antecedent", lambda t: t.r / t.rows, usual=False),
+    "recall": Measure("rate of the antecedent where the succedent holds", lambda t: t.a / t.k, usual=False),
+    "relative_risk": Measure(
+        "rate of the succedent with the antecedent over that without",
+        lambda t: t.a * (t.n - t.r) / (t.r * t.c),
+        usual=False,
+    ),
+    "phi": Measure("correlation of the two sides", lambda t: t.excess / np.sqrt(t.margins), usual=False),
+    "fisher": Measure("one-sided p-value of Fisher's test", _fisher, usual=False, larger_is_better=False),
+}
+
+USUAL = tuple(name for name, entry in MEASURES.items() if entry.usual)
+
+
+def measure(name: str, counts: NDArray[np.integer], rows: int) -> Floats:
+    """One measure of many rules, counted in a matrix of this many rows. It is NaN where it is 0 / 0."""
+    if name not in MEASURES:
+        raise StudyError(f"There is no measure {name!r}. {suggest(name, MEASURES)}")
+    return MEASURES[name](Tables(counts, rows))
