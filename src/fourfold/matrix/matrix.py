@@ -1,13 +1,18 @@
 """The data matrix: one bit string for each category of each attribute."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fourfold.language.attributes import Attribute
-
-Words = NDArray[np.uint64]
+from fourfold.language.attributes import Attribute, members
+from fourfold.language.syntax import Cedent, Literal
+from fourfold.matrix.bitstrings import Words as Words
+from fourfold.matrix.bitstrings import count, ones, pack, unpack
+from fourfold.matrix.origin import Origin
+from fourfold.matrix.profile import Column, profile
+from fourfold.study.model import Data, Definition, Missing
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,3 +25,98 @@ class Matrix:
     """Where each attribute's strings start: one per category, then always one for its gaps."""
     frequencies: NDArray[np.int64]
     """The number of rows in each string."""
+    missing: Missing = "delete"
+    origin: Origin | None = field(default=None, repr=False)
+
+    def span(self, name: str) -> slice:
+        """Where an attribute's strings are, that of its gaps included."""
+        return slice(self.first[name], self.first[name] + len(self.attributes[name].categories) + 1)
+
+    def strings(self, name: str) -> Words:
+        """The bit string of each category, then that of the gaps."""
+        return self.bits[self.span(name)]
+
+    def counts(self, name: str) -> NDArray[np.int64]:
+        """The rows in each category, then in the gaps."""
+        return self.frequencies[self.span(name)]
+
+    @property
+    def everywhere(self) -> Words:
+        return ones(self.rows)
+
+    def codes(self, name: str) -> NDArray[np.int16]:
+        """The category of each row, or -1 for a gap."""
+        strings = self.strings(name)
+        codes = -unpack(strings[-1], self.rows).astype(np.int16)
+        # One pass over the rows for each binary digit, rather than for each category.
+        for digit in range((len(strings) - 2).bit_length()):
+            having = np.flatnonzero(np.arange(len(strings) - 1) >> digit & 1)
+            codes |= unpack(np.bitwise_or.reduce(strings[having]), self.rows) << np.int16(digit)
+        return codes
+
+    def numbers(self, name: str) -> NDArray[np.float64] | None:
+        """The values before binning, with NaN for a gap and dates as days since 1970. None for text."""
+        return self.origin.numbers(name) if self.origin else None
+
+    def literal(self, literal: Literal) -> tuple[Words, Words]:
+        """The rows where a literal is true, and those where it is true or unknown."""
+        strings = self.strings(literal.attribute.name)
+        true = np.bitwise_or.reduce(strings[members(literal.mask)])
+        return true, true if self.missing == "ignore" else true | strings[-1]
+
+    def truth(self, cedent: Cedent) -> tuple[Words, Words]:
+        """The rows where a cedent is true, and those where it is true or unknown."""
+        true, possible = self.everywhere, self.everywhere
+        for clause in cedent.clauses:
+            either = np.bitwise_or.reduce([self.literal(literal) for literal in clause])
+            true &= either[0]
+            possible &= either[1]
+        return true, possible
+
+    def sample(self, rows: int, seed: int = 0) -> "Matrix":
+        """At most this many rows, drawn without replacement and left in their order."""
+        if rows >= self.rows:
+            return self
+        chosen = np.sort(np.random.default_rng(seed).choice(self.rows, rows, replace=False, shuffle=False))
+        byte, bit = chosen >> 3, (1 << (chosen & 7)).astype(np.uint8)
+        bits = np.array([pack(string.view(np.uint8)[byte] & bit != 0) for string in self.bits])
+        origin = self.origin and replace(
+            self.origin, chosen=chosen if self.origin.chosen is None else self.origin.chosen[chosen]
+        )
+        return replace(self, rows=rows, bits=bits, frequencies=count(bits), origin=origin)
+
+    @property
+    def _origin(self) -> Origin:
+        assert self.origin, "only a matrix built from a table knows how it was read"
+        return self.origin
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """Each attribute's definition, with every automatic choice written out."""
+        recipes = self._origin.recipes.items()
+        return {name: recipe.definition.model_copy(update=recipe.scheme.choices) for name, recipe in recipes}
+
+    @property
+    def data(self) -> Data:
+        """The table's settings."""
+        return self._origin.table.settings
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        table = self._origin.table
+        return [
+            profile(
+                table, name, recipe.field, recipe.scheme, recipe.definition, self.counts(name)[:-1].tolist()
+            )
+            for name, recipe in self._origin.recipes.items()
+        ]
+
+    @property
+    def notes(self) -> list[str]:
+        return self._origin.notes()
+
+    @property
+    def unseen(self) -> dict[str, dict[str, int]]:
+        """The rows of each value that had no category in the vocabulary to follow. They count as gaps."""
+        recipes = self._origin.recipes.items()
+        return {name: recipe.scheme.unlisted for name, recipe in recipes if recipe.scheme.unlisted}

@@ -1,0 +1,110 @@
+"""Automatic bins: of about equal frequency or equal width, with edges at round numbers."""
+
+import math
+from collections.abc import Callable
+from datetime import date
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fourfold.matrix.dates import day_number, day_of
+
+DEFAULT_BINS = 5
+
+_SLACK = 0.2
+"""The share of a bin's rows that an edge may move by to reach a rounder number."""
+_SMALLEST_BIN = 0.01
+
+Rounding = Callable[[float, float, float], float]
+
+
+def choose_cuts(
+    values: NDArray[np.float64],
+    counts: NDArray[np.int64],
+    bins: int = DEFAULT_BINS,
+    method: Literal["frequency", "width"] = "frequency",
+    dates: bool = False,
+) -> list[float]:
+    """Left-closed cuts for sorted distinct values and their counts. Ties may leave fewer bins than asked."""
+    finite = np.isfinite(values)
+    values, counts = values[finite], counts[finite]
+    if dates:
+        values, starts = np.unique(np.floor(values), return_index=True)
+        counts = np.add.reduceat(counts, starts)
+    if len(values) < 2:
+        return []
+    if method == "width":
+        return (_equal_spans if dates else _equal_widths)(float(values[0]), float(values[-1]), bins)
+    return _equal_frequencies(values, counts, bins, roundest_day if dates else roundest)
+
+
+def _equal_frequencies(
+    values: NDArray[np.float64], counts: NDArray[np.int64], bins: int, rounding: Rounding
+) -> list[float]:
+    """Each bin takes its share of the rows still left, so that one crowded value does not use up several."""
+    below = np.cumsum(counts) - counts
+    total, last = int(counts.sum()), len(values) - 1
+    cuts: list[float] = []
+    start = 0
+    for left in range(bins, 1, -1):
+        share = (total - below[start]) / left
+        if len(values) - start > left:
+            share = max(share, min(_SMALLEST_BIN, 1 / bins) * total)
+        if start == last or total - below[start] < 2 * share:
+            break
+        ideal = start + 1 + int(np.abs(below[start + 1 :] - below[start] - share).argmin())
+        ideal = max(start + 1, min(ideal, len(values) - left + 1))
+        low = max(start + 1, int(np.searchsorted(below, below[ideal] - _SLACK * share)))
+        high = int(np.searchsorted(below, below[ideal] + _SLACK * share, side="right")) - 1
+        if counts[ideal - 1] >= share:
+            high = ideal
+        if counts[ideal] >= share:
+            low = ideal
+        if values[ideal - 1] == 0 and high == ideal and values[ideal] >= 1:
+            cut = 1.0  # reads as "none" against "some"
+        else:
+            cut = rounding(float(values[low - 1]), float(values[high]), float(values[ideal]))
+        cuts.append(cut)
+        start = int(np.searchsorted(values, cut))
+    return cuts
+
+
+def _equal_widths(low: float, high: float, bins: int) -> list[float]:
+    width = high / bins - low / bins
+    step = roundest(width * (1 - _SLACK / bins), width * (1 + _SLACK / bins), width)
+    first = roundest(low + width * (1 - _SLACK), low + width * (1 + _SLACK), low + width)
+    return sorted({float(f"{first + i * step:.14g}") for i in range(bins - 1)})
+
+
+def _equal_spans(low: float, high: float, bins: int) -> list[float]:
+    width = (high - low) / bins
+    ideals = [low + i * width for i in range(1, bins)]
+    slack = max(0.5, _SLACK * width / 2)
+    return sorted({roundest_day(ideal - slack, ideal + slack, ideal) for ideal in ideals} - {low})
+
+
+def roundest(low: float, high: float, ideal: float) -> float:
+    """The roundest number above `low` and at most `high`; of several, the nearest to `ideal`."""
+    if low < 0 <= high:
+        return 0.0
+    top = math.floor(math.log10(max(abs(low), abs(high))))
+    for power in range(min(top, 306), max(top - 16, -306), -1):
+        for step in (10, 5):
+            below = math.floor(ideal / (step * 10.0**power))
+            near = [float(f"{multiple * step}e{power}") for multiple in (below, below + 1)]
+            if inside := [number for number in near if low < number <= high]:
+                return min(inside, key=lambda number: abs(number - ideal))
+    return high
+
+
+def roundest_day(low: float, high: float, ideal: float) -> float:
+    """Likewise among the first days of years, half-years, quarters and months, and else any day."""
+    day = day_of(ideal)
+    for step in (60, 12, 6, 3, 1):
+        before = (day.year * 12 + day.month - 1) // step * step
+        months = [month for month in (before, before + step) if 12 <= month < 120_000]
+        near = [day_number(date(month // 12, month % 12 + 1, 1)) for month in months]
+        if inside := [number for number in near if low < number <= high]:
+            return min(inside, key=lambda number: abs(number - ideal))
+    return float(min(math.floor(high), max(math.floor(low) + 1, round(ideal))))

@@ -1,0 +1,61 @@
+"""Numbers as people write them."""
+
+import re
+from typing import Literal
+
+import polars as pl
+
+Decimal = Literal[".", ","]
+
+_GROUPING = " '’\u00a0\u202f"
+_CURRENCY = "[$€£¥]"
+_UNIT = rf"^-?({_CURRENCY})|({_CURRENCY}|%)$"
+
+
+def _pattern(decimal: Decimal) -> str:
+    group, point = f"[{_other(decimal)}{_GROUPING}]", re.escape(decimal)
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)"
+    return rf"^[+-]?(?:(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+-]?[0-9]+)?|[Ii]nf)$"
+
+
+def _other(decimal: Decimal) -> Decimal:
+    return "," if decimal == "." else "."
+
+
+def parse_numbers(texts: pl.Series, decimal: Decimal) -> pl.Series:
+    """Floats, or null where a text is no number with this decimal mark. A unit is passed over."""
+    plain = texts.cast(pl.Float64, strict=False)
+    if decimal == "." and plain.null_count() == texts.null_count():
+        return plain
+    text = pl.first().str.replace("−", "-", literal=True)
+    text = text.str.replace_all(rf"^(-?){_CURRENCY}\s?|\s?(?:{_CURRENCY}|%)$", "$1")
+    digits = text.str.replace_all(f"[{_other(decimal)}{_GROUPING}]", "").str.replace(",", ".", literal=True)
+    number = pl.when(text.str.contains(_pattern(decimal))).then(digits.cast(pl.Float64, strict=False))
+    return texts.to_frame().select(number).to_series()
+
+
+def units(texts: pl.Series) -> list[str]:
+    """The currency and per cent signs that stand beside numbers."""
+    found = texts.str.extract(_UNIT, 0).drop_nulls()
+    return sorted({unit.lstrip("-") for unit in found.unique()}) if len(found) else []
+
+
+def are_codes(texts: pl.Series) -> pl.Series:
+    """Digits that would change as a number: those with a leading zero, or too many for a float."""
+    return texts.str.contains(r"^(?:0[0-9]+|[0-9]{16,})$")
+
+
+def telling_decimal(texts: pl.Series) -> Decimal | None:
+    """The decimal mark, if some texts are numbers only with it and none only with the other."""
+    point, comma = texts.str.contains(_pattern(".")), texts.str.contains(_pattern(","))
+    only_point, only_comma = (point & ~comma).any(), (comma & ~point).any()
+    return None if only_point == only_comma else "." if only_point else ","
+
+
+def number_text(number: float) -> str:
+    return str(plain_number(number))
+
+
+def plain_number(number: float) -> int | float:
+    number = float(number)
+    return int(number) if number.is_integer() and abs(number) < 1e16 else number
