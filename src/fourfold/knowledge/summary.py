@@ -1,0 +1,163 @@
+"""For each item of knowledge: Table 3 of the 2013 paper, and what to make of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from fourfold.knowledge.conclusions import conclude, in_words
+from fourfold.knowledge.evidence import profile, weigh_evidence
+from fourfold.knowledge.filtering import STATUS_OF_RANK, filtered, unexplained
+from fourfold.knowledge.items import Item, lacking
+from fourfold.knowledge.judging import Rank, judge, matrix_of, meets, mention, shapes_for
+from fourfold.knowledge.marks import gather, suspects
+from fourfold.knowledge.models import ItemSummary, MarkedRule, Variant
+from fourfold.knowledge.sensitivity import Setting, threshold_settings, zone_settings
+from fourfold.knowledge.splicing import Mask
+from fourfold.knowledge.tables import crosstab
+from fourfold.knowledge.zones import zone_texts
+from fourfold.rules.cedents import Cedents
+from fourfold.rules.collection import Rules
+
+SHOWN = 10
+"""How many entries each list of a summary holds."""
+_NOTE = (
+    "Stricter thresholds are counted among the rules at hand. "
+    "A looser one admits rules that were not kept: change the study and run it again."
+)
+
+
+def summarise(rules: Rules, items: Sequence[Item]) -> list[ItemSummary]:
+    """A summary of each item, and then of each of the study's items that does not apply."""
+    run = _Run(filtered(rules, items))
+    summaries = [_summary(run, item) for item in items]
+    for written in rules.study.knowledge:
+        if features := lacking(rules.study, written):
+            text = f"Not applied: the study's features lack {' and '.join(map(repr, features))}."
+            summaries.append(
+                ItemSummary(formula=written.formula, conclusion="not applied", conclusion_text=text)
+            )
+    return summaries
+
+
+@dataclass(frozen=True)
+class _Run:
+    """What the summaries of all items share."""
+
+    rules: Rules
+    _true: dict[str, Mask] = field(default_factory=dict)
+
+    @cached_property
+    def left(self) -> Mask:
+        return unexplained(self.rules)
+
+    @cached_property
+    def left_by_succedent(self) -> dict[str, int]:
+        succedents, inverse = self.rules.succedents.take(self.left).distinct()
+        sizes = np.bincount(inverse)
+        commonest = np.argsort(-sizes, kind="stable")[:SHOWN]
+        return dict(zip(succedents.take(commonest).text(), sizes[commonest].tolist(), strict=True))
+
+    def true_under(self, setting: Setting) -> Mask:
+        key = setting.value if setting.stricter else ""
+        if key not in self._true:
+            self._true[key] = meets(self.rules, self.rules.counts, setting.stricter)
+        return self._true[key]
+
+
+def _summary(run: _Run, item: Item) -> ItemSummary:
+    rules = run.rules
+    table = crosstab(matrix_of(rules), item.formula.cause, item.formula.effect)
+    borne_out, evidence = weigh_evidence(item.formula, table)
+    with_effect = mention(item.effects, rules.succedents)
+    statuses, variants = _count(run, item, with_effect)
+    consequences = statuses.total() - statuses["unexplained"]
+    conclusion = conclude(rules, item, len(rules), np.count_nonzero(with_effect), consequences)
+    marked = rules.filter(pl.col("marked_item").cast(pl.String) == item.name)
+    contradictions, exceptions = (marked.filter(mark=mark) for mark in ("contradicts", "exception"))
+    return ItemSummary(
+        formula=item.name,
+        conclusion=conclusion,
+        conclusion_text=in_words(conclusion, len(rules), consequences, borne_out),
+        causes=item.causes,
+        effects=item.effects,
+        zones=zone_texts(item.zones),
+        proposed=item.proposed,
+        profile=profile(item, table),
+        borne_out=borne_out,
+        evidence=evidence,
+        rules=len(rules),
+        atomic=statuses["atomic"],
+        agreed=statuses["agreed"],
+        logical=statuses["logical"],
+        linking=statuses.total(),
+        contradictions=len(contradictions),
+        exceptions=len(exceptions),
+        strongest_contradictions=_strongest(contradictions, item),
+        strongest_exceptions=_strongest(exceptions, item),
+        left_by_succedent=run.left_by_succedent,
+        left_by_attribute=_by_attribute(rules.antecedents.take(run.left & with_effect)),
+        sensitivity=variants,
+        sensitivity_note=_NOTE if variants else "",
+    )
+
+
+def _count(run: _Run, item: Item, with_effect: Mask) -> tuple[Counter[str], list[Variant]]:
+    """The statuses that the item gives the rules that concern it, and its consequences under each setting."""
+    rules = run.rules
+    settings = [*zone_settings(item), *threshold_settings(item, rules.study.quantifier)]
+    settings = settings if item.rectangles() else []
+    statuses: Counter[str] = Counter()
+    consequences = [0] * len(settings)
+    for shapes in shapes_for(rules, item):
+        current = judge(shapes, item)
+        for rank in Rank:
+            statuses[STATUS_OF_RANK[rank]] += int(np.count_nonzero(current.ranks == rank))
+        for number, setting in enumerate(settings):
+            is_current = setting.item is item and not setting.stricter
+            judged = current if is_current else judge(shapes, setting.item, setting.stricter)
+            consequences[number] += np.count_nonzero(judged.explained & run.true_under(setting)[shapes.index])
+
+    variants = []
+    for setting, inside in zip(settings, consequences, strict=True):
+        true = run.true_under(setting)
+        size = np.count_nonzero(true)
+        variants.append(
+            Variant(
+                setting=setting.name,
+                value=setting.value,
+                current=setting.item is item and not setting.stricter,
+                rules=size,
+                consequences=inside,
+                conclusion=conclude(rules, item, size, np.count_nonzero(true & with_effect), inside),
+            )
+        )
+    return statuses, variants
+
+
+def _strongest(marked: Rules, item: Item) -> list[MarkedRule]:
+    if not len(marked):
+        return []
+    found = gather([suspects(shapes, item) for shapes in shapes_for(marked, item)])
+    strongest = []
+    for at in np.argsort(found.p_values, kind="stable")[:SHOWN]:
+        a, b, c, d = found.tables[at].tolist()
+        text = str(marked.rule(found.index[at]))
+        strongest.append(
+            MarkedRule(
+                text=text, rows=a + b, hits=a, other_rows=c + d, other_hits=c, p_value=found.p_values[at]
+            )
+        )
+    return strongest
+
+
+def _by_attribute(antecedents: Cedents) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for column in antecedents.codes.T:
+        uses = np.bincount(column[column >= 0])
+        for code in np.flatnonzero(uses):
+            counts[antecedents.literals[code].attribute.name] += int(uses[code])
+    return dict(counts.most_common(SHOWN))

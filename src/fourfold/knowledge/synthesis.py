@@ -1,0 +1,152 @@
+"""4ft-Synt: items of knowledge that groups of true rules would follow from."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import sqrt
+
+import numpy as np
+
+from fourfold.knowledge.evidence import profile
+from fourfold.knowledge.filtering import filtered, unexplained
+from fourfold.knowledge.items import Item, neutral_attributes, read_item
+from fourfold.knowledge.judging import judge, matrix_of
+from fourfold.knowledge.models import Hypothesis
+from fourfold.knowledge.rectangles import Term, names_in
+from fourfold.knowledge.shapes import Shapes, group_shapes
+from fourfold.knowledge.splicing import Mask
+from fourfold.knowledge.tables import crosstab, trend
+from fourfold.knowledge.zones import propose_zones, zone_texts
+from fourfold.language.attributes import Attribute
+from fourfold.language.categories import positive_category
+from fourfold.language.formulas import Formula
+from fourfold.language.syntax import Cedent, Literal
+from fourfold.rules.cedents import Cedents
+from fourfold.rules.collection import Rules
+from fourfold.rules.grouping import Index
+from fourfold.study.model import Knowledge
+
+MAX_CANDIDATES = 20
+"""For one pair of attributes. Only nominal ones give several, and those with most rules are taken."""
+INDICATION = 2 / 3
+"""What the share of rules inside must surely reach: 28 of 29 does, and 7 of 11 and 18 of 30 do not."""
+
+
+def synthesise(rules: Rules, items: Sequence[Item] = ()) -> list[Hypothesis]:
+    """The hypotheses that some rule follows from and that are not known yet, best supported first."""
+    left = unexplained(filtered(rules, items))
+    causes, effects = _terms(rules.antecedents), _terms(rules.succedents)
+    hypotheses = []
+    for cause, effect, index in _links(rules):
+        neutral = neutral_attributes(rules.study, {cause, effect})
+        groups = [*group_shapes(rules, index, {cause, effect}, neutral)]
+        for terms in _candidates(groups, cause, effect, causes, effects):
+            if not any(_covers(item, *terms) for item in items):
+                hypotheses += _hypothesis(groups, *terms, neutral, left)
+    return sorted(hypotheses, key=lambda each: (-_sure_share(each.inside, each.outside), each.formula))
+
+
+def rules_behind(rules: Rules, hypothesis: Hypothesis) -> Index:
+    """The positions of the rules that a hypothesis counts as inside."""
+    if not hypothesis.inside:
+        return np.zeros(0, np.intp)
+    written = Knowledge.model_construct(formula=hypothesis.formula, **hypothesis.zones)
+    item = read_item(written, rules.study, rules.attributes)
+    index = np.flatnonzero(rules.succedents.mentions(hypothesis.effect))
+    index = index[rules.antecedents.take(index).mentions(hypothesis.cause)]
+    groups = group_shapes(rules, index, {hypothesis.cause, hypothesis.effect}, item.neutral)
+    return np.concatenate([index[:0], *(shapes.index[judge(shapes, item).explained] for shapes in groups)])
+
+
+def _links(rules: Rules) -> Iterator[tuple[str, str, Index]]:
+    """Each pair of attributes, with the rules that lead from the one to the other."""
+    for effect in _names(rules.succedents):
+        index = np.flatnonzero(rules.succedents.mentions(effect))
+        antecedents = rules.antecedents.take(index)
+        for cause in _names(antecedents):
+            if cause != effect and len(linked := index[antecedents.mentions(cause)]):
+                yield cause, effect, linked
+
+
+def _names(cedents: Cedents) -> list[str]:
+    return list(dict.fromkeys(literal.attribute.name for literal in cedents.literals))
+
+
+def _terms(cedents: Cedents) -> dict[Literal, Term]:
+    """What each literal speaks of: an ordinal attribute that is cut in several ways, or else itself.
+
+    A literal and its negation speak of the same thing, and yes is preferred to no.
+    """
+    terms: dict[Literal, Term] = {}
+    for literal in sorted(cedents.literals, key=lambda each: (each.negated, each.mask.bit_count())):
+        is_no = (~literal).mask == positive_category(literal.attribute)
+        named = Literal(literal.attribute, (~literal).mask) if is_no else literal
+        terms.setdefault(literal, terms.setdefault(~literal, Cedent.of(named)))
+    masks = Counter(literal.attribute for literal in terms)
+    return {
+        literal: literal.attribute if _is_scale(literal.attribute) and masks[literal.attribute] > 2 else term
+        for literal, term in terms.items()
+    }
+
+
+def _is_scale(attribute: Attribute) -> bool:
+    return attribute.ordinal and len(attribute.categories) > 2
+
+
+def _candidates(
+    groups: list[Shapes], cause: str, effect: str, causes: dict[Literal, Term], effects: dict[Literal, Term]
+) -> list[tuple[Term, Term]]:
+    sizes: Counter[tuple[Term, Term]] = Counter()
+    for shapes in groups:
+        for shape, size in zip(shapes.shapes, np.bincount(shapes.inverse).tolist(), strict=True):
+            for left, right in product(shape.antecedent, shape.succedent):
+                if (left.attribute.name, right.attribute.name) == (cause, effect):
+                    sizes[causes[left], effects[right]] += size
+    return [terms for terms, _ in sizes.most_common(MAX_CANDIDATES)]
+
+
+def _covers(item: Item, cause: Term, effect: Term) -> bool:
+    """Whether a known item already says how these two are related."""
+    formula = item.formula
+    sides = [(cause, effect)] if formula.relation != "affects" else [(cause, effect), (effect, cause)]
+    return formula.relation != "independent of" and any(
+        _includes(formula.cause, first) and _includes(formula.effect, second) for first, second in sides
+    )
+
+
+def _includes(known: Term, term: Term) -> bool:
+    return names_in(term) == [known.name] if isinstance(known, Attribute) else term in (known, ~known)
+
+
+def _hypothesis(
+    groups: list[Shapes], cause: Term, effect: Term, neutral: frozenset[str], left: Mask
+) -> Iterator[Hypothesis]:
+    """The item that says which way the data run, if any rule follows from it."""
+    table = crosstab(matrix_of(groups[0].rules), cause, effect)
+    if not (slope := trend(table)):
+        return
+    formula = Formula(cause, "raises" if slope > 0 else "lowers", effect)
+    zones = propose_zones(formula, table)
+    item = Item(formula, Knowledge.model_construct(formula=str(formula), **zone_texts(zones)), neutral, zones)
+    behind = np.concatenate([shapes.index[judge(shapes, item).explained] for shapes in groups])
+    if inside := len(behind):
+        outside = sum(len(shapes.index) for shapes in groups) - inside
+        yield Hypothesis(
+            formula=item.name,
+            cause=item.causes[0],
+            effect=item.effects[0],
+            relation=formula.relation,
+            zones=zone_texts(zones),
+            profile=profile(item, table),
+            inside=inside,
+            outside=outside,
+            new=np.count_nonzero(left[behind]),
+            indicated=_sure_share(inside, outside) >= INDICATION,
+            lines=item.written.to_toml(),
+        )
+
+
+def _sure_share(inside: int, outside: int) -> float:
+    """The share inside, marked down where there are few rules: Wilson's lower bound at two deviations."""
+    total = inside + outside
+    return (inside + 2 - 2 * sqrt(inside * outside / total + 1)) / (total + 4)
