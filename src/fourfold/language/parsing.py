@@ -53,13 +53,17 @@ def mentioned_ranges(text: str, kind: Kind | None = None) -> dict[str, list[Rang
     shape = shape_of(tokens)
     parse(text, tokens, kind or ("formula" if "↑" in shape else "rule" if "⇒" in shape else "cedent"))
     ranges: dict[str, list[Range]] = {}
-    for term in (token for token in tokens if token["name"]):
-        values = [] if term["coefficient"] is None else values_in(term)
-        spans = filter(None, (Range.read(unquote(value[1])) for value in values))
-        ranges.setdefault(unquote(term["name"]), []).extend(
-            span for span in spans if None not in map(quantity, span.ends)
-        )
+    for name, spans in (_mentioned_in(token[0]) for token in tokens if token["name"]):
+        ranges.setdefault(name, []).extend(spans)
     return ranges
+
+
+@lru_cache(maxsize=4096)
+def _mentioned_in(term_text: str) -> tuple[str, list[Range]]:
+    (term,) = scan(term_text)
+    values = [] if term["coefficient"] is None else values_in(term)
+    spans = filter(None, (Range.read(unquote(value[1])) for value in values))
+    return unquote(term["name"]), [span for span in spans if None not in map(quantity, span.ends)]
 
 
 def _names(side: Attribute | Cedent) -> list[str]:

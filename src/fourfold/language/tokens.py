@@ -18,7 +18,8 @@ _WORD = rf"(?!(?:{'|'.join(KEYWORDS)})(?!{_LETTER})){_LETTER}++"
 _TOKEN = re.compile(
     rf"""(?P<relation> ↑[↑↓] | [↑→][-+−]
         | (?:raises|lowers|determines|affects|independent\s+of)(?!{_LETTER}))
-    | (?P<name> {_QUOTED} | {_WORD}(?:[ ]+{_WORD})*+) (?:\s*+\( (?P<coefficient> (?:{_QUOTED}|[^()"]++)*+) \))?
+    | (?P<name> {_QUOTED} | {_WORD}(?:[ ]+{_WORD})*+)
+        (?:\s*+\( (?P<coefficient> (?:{_QUOTED}|[^()"]++)*+) \))?
     | => | \w+ | \S""",
     re.VERBOSE | re.DOTALL,
 )

@@ -225,7 +225,13 @@ class Top(Section):
 
 
 class FindingsSettings(Section):
+    """Which rules are candidates, and how sure and how large a finding must be. Effects are odds ratios."""
+
     among: Literal["true", "relevant"] = "true"
+    alpha: Level = 0.02
+    min_rows: Count = 20
+    min_influence: Annotated[float, number("a number from 1 up", lambda ratio: ratio >= 1)] = 1.25
+    min_pocket: Annotated[float, number("a number from 1 up", lambda ratio: ratio >= 1)] = 1.5
 
 
 def _shorthand_for(key: str) -> BeforeValidator:

@@ -29,14 +29,21 @@ Located = Annotated[Path, AfterValidator(_locate)]
 
 
 def read_toml(path: Path, build: Callable[..., Built]) -> Built:
-    """What `build` makes of the file's keys."""
+    """What `build` makes of a file's keys."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        keys = tomllib.loads(text)
     except OSError as error:
         raise StudyError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise StudyError(f"{path} is not a TOML file in UTF-8.") from None
+    return parse_toml(text, path, build)
+
+
+def parse_toml(text: str, path: Path, build: Callable[..., Built]) -> Built:
+    try:
+        keys = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise StudyError(f"{path} is not a TOML file in UTF-8: {error}.") from None
+        raise StudyError(f"{path} is not a TOML file: {error}.") from None
     outer = _folder.set(path.parent)
     try:
         return build(**keys)

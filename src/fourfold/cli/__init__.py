@@ -1,0 +1,1 @@
+"""The `fourfold` command: thin commands over the Python API, which each imports only when it runs."""
