@@ -1,0 +1,52 @@
+"""A fitted model of one succedent, seen family by family."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fourfold.findings.questions import Question
+from fourfold.findings.regression import Column, Fit, Mask
+from fourfold.findings.stepwise import DETAIL
+from fourfold.findings.terms import OVERALL, Family, Term
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    question: Question
+    terms: Sequence[Term]
+    """The known terms come first."""
+    fit: Fit
+
+    @property
+    def chosen(self) -> Sequence[Term]:
+        return self.terms[len(self.question.known_terms) :]
+
+    @cached_property
+    def families(self) -> dict[Family, Mask]:
+        """Which of the terms belong to each family."""
+        families = dict.fromkeys(term.family for term in self.terms if term.family != OVERALL)
+        return {family: np.array([term.family == family for term in self.terms]) for family in families}
+
+    def effect(self, family: Family) -> Column:
+        """What a family adds to each row's log odds."""
+        mine = self.families[family]
+        return np.asarray(np.dot(self.fit.coefficients[mine].astype(np.float32), self.fit.design[mine]))
+
+    def strength(self, family: Family, price: float) -> float:
+        """How far a family lowers the deviance, less the price of its details.
+
+        Wald's estimate is misled by small counts and by separation, so it is trusted only far above the price.
+        """
+        mine = self.families[family]
+        details = DETAIL * (int(mine.sum()) - 1)
+        rough = self.fit.wald(mine) - details
+        if rough > 3 * price and np.abs(self.fit.coefficients[mine]).max() < 3:
+            return rough
+        return self.fit.likelihood_ratio(mine) - details
+
+    def without(self, family: Family) -> "Model":
+        kept = ~self.families[family]
+        terms = [term for term in self.terms if term.family != family]
+        return Model(self.question, terms, self.question.fit(terms, self.fit.coefficients[kept]))

@@ -1,0 +1,139 @@
+"""One succedent at a time: the rows that can be tested, and what the knowledge expects of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from fourfold.findings.regression import Fit, Mask
+from fourfold.findings.shapes import Variable
+from fourfold.findings.terms import OVERALL, Family, Term
+from fourfold.knowledge.items import Item
+from fourfold.language.attributes import Attribute
+from fourfold.language.parsing import parse_cedent
+from fourfold.language.syntax import Cedent
+from fourfold.matrix.bitstrings import unpack
+from fourfold.matrix.matrix import Matrix
+from fourfold.study.model import FindingsSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The data and the knowledge, which all succedents share."""
+
+    matrix: Matrix
+    items: Sequence[Item]
+    settings: FindingsSettings
+
+    @cached_property
+    def variables(self) -> dict[str, Variable]:
+        attributes = self.matrix.attributes.values()
+        return {each.name: Variable(self.matrix, each, self.settings.min_rows) for each in attributes}
+
+    def cedent(self, text: str) -> Cedent:
+        return parse_cedent(text, self.matrix.attributes)
+
+    def true(self, cedent: Cedent) -> Mask:
+        return unpack(self.matrix.truth(cedent)[0], self.matrix.rows)
+
+    def unknown(self, cedent: Cedent) -> Mask:
+        true, possible = self.matrix.truth(cedent)
+        return unpack(possible & ~true, self.matrix.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    evidence: Evidence
+    succedent: Cedent
+
+    @cached_property
+    def causes(self) -> dict[Family, tuple[Attribute | Cedent, Item]]:
+        """Whatever an item links to the succedent's attributes, in either direction."""
+        mine = set(self.succedent.attributes)
+        causes: dict[Family, tuple[Attribute | Cedent, Item]] = {}
+        for item in self.evidence.items:
+            sides = item.formula.cause, item.formula.effect
+            for side, other in (sides, sides[::-1]) if item.formula.relation != "independent of" else ():
+                if mine & _names(other) and not mine & _names(side):
+                    side = _whole_attribute(side)
+                    name = side.name if isinstance(side, Attribute) else str(side)
+                    causes.setdefault(Family("known", (name,)), (side, item))
+        return causes
+
+    @cached_property
+    def answered(self) -> Mask:
+        """The rows where all of the succedent's attributes are known. Under `ignore` they always are."""
+        answered = np.ones(self.evidence.matrix.rows, bool)
+        for literal in self.succedent:
+            if not literal.attribute.hidden:
+                answered &= self.evidence.variables[literal.attribute.name].known
+        return answered
+
+    @cached_property
+    def tested(self) -> Mask:
+        """Where a known cause is missing, its proxies would stand in for it and look new."""
+        tested = self.answered.copy()
+        for cause, _ in self.causes.values():
+            if isinstance(cause, Attribute):
+                tested &= self.evidence.variables[cause.name].known
+            else:
+                tested &= ~self.evidence.unknown(cause)
+        return tested
+
+    @cached_property
+    def hits(self) -> Mask:
+        return self.evidence.true(self.succedent) & self.tested
+
+    @cached_property
+    def totals(self) -> tuple[int, int]:
+        """The tested rows, and the hits among them."""
+        return int(np.count_nonzero(self.tested)), int(np.count_nonzero(self.hits))
+
+    @property
+    def events(self) -> int:
+        """The rows of the rarer outcome, which limit what a model can learn."""
+        rows, hits = self.totals
+        return min(hits, rows - hits)
+
+    @cached_property
+    def known_terms(self) -> list[Term]:
+        return [Term(OVERALL, None, np.ones(len(self.tested), bool)), *self._cause_terms()]
+
+    def _cause_terms(self) -> Iterator[Term]:
+        for family, (cause, _) in self.causes.items():
+            if isinstance(cause, Cedent):
+                yield Term(family, None, self.evidence.true(cause))
+                continue
+            for piece, column in enumerate(self.evidence.variables[cause.name].spline(self.events)):
+                yield Term(family, ("piece", piece), column)
+
+    @cached_property
+    def known_fit(self) -> Fit:
+        rows, hits = self.totals
+        start = np.zeros(len(self.known_terms))
+        start[0] = log((hits + 0.01) / (rows - hits + 0.01))
+        return self.fit(self.known_terms, start)
+
+    def fit(self, terms: Sequence[Term], start: np.ndarray) -> Fit:
+        design = np.array([term.column for term in terms], np.float32)
+        return Fit(design, self.hits, self.tested, start).converged()
+
+    def family(self, names: Sequence[str]) -> Family:
+        if len(names) > 1:
+            return Family("pocket", tuple(sorted(names)))
+        known = Family("known", tuple(names))
+        return known if known in self.causes else Family("influence", tuple(names))
+
+
+def _names(side: Attribute | Cedent) -> set[str]:
+    return {side.name} if isinstance(side, Attribute) else set(side.attributes)
+
+
+def _whole_attribute(side: Attribute | Cedent) -> Attribute | Cedent:
+    """A literal of a two-valued attribute says all that there is to say about it."""
+    if isinstance(side, Cedent) and len(side) == 1:
+        attribute = next(iter(side)).attribute
+        return attribute if len(attribute.categories) == 2 and not attribute.edges else side
+    return side

@@ -1,0 +1,45 @@
+"""Columns that only say the succedent again, and would leave nothing else to find."""
+
+import numpy as np
+
+from fourfold.findings.questions import Question
+from fourfold.findings.shapes import Variable
+from fourfold.findings.surprise import Floats
+
+_EXPLAINED = 2 / 3
+_GROUPS = 48
+_PURE_ROWS = 50
+
+
+def restates(question: Question, variable: Variable) -> bool:
+    """Whether its values, or its gaps, all but decide the succedent."""
+    rows, hits = variable.by_level(question.tested), variable.by_level(question.hits)
+    all_rows, all_hits = question.totals
+    if _decides(np.array([rows.sum(), all_rows - rows.sum()]), np.array([hits.sum(), all_hits - hits.sum()])):
+        return True
+    if not variable.attribute.edges or not rows.any():
+        return _decides(rows, hits)
+    groups = (variable.ranks * _GROUPS).astype(int)
+    tails = ((rows[::way], some[::way]) for way in (1, -1) for some in (hits, rows - hits))
+    return _decides(np.bincount(groups, rows), np.bincount(groups, hits)) or any(_pure(*t) for t in tails)
+
+
+def _decides(rows: Floats, hits: Floats) -> bool:
+    """Whether the groups remove most of the deviance, beyond what so many groups do by chance."""
+    before = _deviance(rows.sum(keepdims=True), hits.sum(keepdims=True))
+    chance = np.count_nonzero(rows)
+    return bool(before > 50 and before - _deviance(rows, hits) - chance > _EXPLAINED * before)
+
+
+def _deviance(rows: Floats, hits: Floats) -> float:
+    cells = np.array([hits, rows - hits])
+    return float(2 * (cells * np.log(np.maximum(rows, 1) / np.maximum(cells, 1))).sum())
+
+
+def _pure(rows: Floats, hits: Floats) -> bool:
+    """Whether every row up to some value is a hit, and the rate then drops at once: part of a definition."""
+    passed, hit = np.cumsum(rows), np.cumsum(hits)
+    pure = passed[passed == hit].max(initial=0)
+    if pure < max(_PURE_ROWS, hit[-1] / 10) or 2 * pure > passed[-1]:
+        return False
+    return bool(np.interp(2 * pure, passed, hit) - pure < 0.75 * pure)

@@ -1,0 +1,142 @@
+"""Forward selection with pruning, for one succedent.
+
+Each round draws up a menu of terms, chooses among them in a quadratic approximation around the present fit,
+fits that choice properly, and drops any family that the proper fit does not bear out.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fourfold.findings import offers
+from fourfold.findings.models import Model
+from fourfold.findings.regression import RIDGE, gram, ridge
+from fourfold.findings.screening import Screen
+from fourfold.findings.stepwise import DETAIL, Choice, Menu, choose
+from fourfold.findings.terms import Family, Term
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The most that one succedent may take."""
+
+    rounds: int
+    candidates: int
+    shortlist: int
+    terms: int
+
+
+@dataclass(eq=False)
+class Search:
+    screen: Screen
+    names: Sequence[str]
+    """The attributes that may turn out to be influences."""
+    effort: Effort
+    strengths: dict[Family, float] = field(default_factory=dict)
+    """For a family in the model how far it lowers the deviance, and for any other how far it would."""
+    _overstated: dict[Family, float] = field(default_factory=dict)
+    _refuted: set[Term] = field(default_factory=set)
+
+    def run(self) -> Model:
+        question = self.screen.question
+        model = Model(question, question.known_terms, question.known_fit)
+        influences = [*offers.influences(question, self.names)]
+        # Influences go first: until the fit holds them, any two strong ones look like a pocket.
+        model = self._round(model, influences)
+        seen = [set(model.families)]
+        for _ in range(self.effort.rounds):
+            before, model = model, self._round(model, [*influences, *self._pockets(model), *_details(model)])
+            if set(model.terms) == set(before.terms) or seen.count(set(model.families)) == 2:
+                break
+            seen.append(set(model.families))
+        return model
+
+    def _pockets(self, model: Model) -> Iterator[Term]:
+        modelled = {family.names[0] for family in model.families if family.kind in ("known", "influence")}
+        for cedent, factor in self.screen.shortlist(model.fit, modelled, self.effort.shortlist).items():
+            term = offers.pocket(model.question, cedent)
+            if term.family not in model.families:
+                self._overstated[term.family] = factor
+            yield term
+
+    def _round(self, model: Model, offered: Sequence[Term]) -> Model:
+        question = model.question
+        terms = list(dict.fromkeys([*model.chosen, *offered]))
+        if not terms:
+            return model
+        families = list(dict.fromkeys(term.family for term in terms))
+        start, known_part = self._approximate(model, terms, families)
+        choice = choose(start, np.array([term not in self._refuted for term in terms]))
+
+        best = np.zeros(len(families))
+        np.maximum.at(best, choice.menu.family, choice.changes)
+        outside = zip(families, best.tolist(), strict=True)
+        self.strengths |= {family: gain for family, gain in outside if family not in model.families}
+        chosen = [terms[i] for i in np.flatnonzero(choice.chosen)]
+        if set(chosen) == set(model.chosen):
+            return model
+        terms = [*question.known_terms, *chosen]
+        proposed = np.r_[known_part @ np.r_[-choice.coefficients, 1], choice.coefficients[choice.chosen]]
+        return self._confirmed(Model(question, terms, question.fit(terms, proposed)))
+
+    def _approximate(
+        self, model: Model, terms: list[Term], families: list[Family]
+    ) -> tuple[Choice, np.ndarray]:
+        """The weighted least squares problem of one Newton step, with the known terms solved away."""
+        fit, known = model.fit, len(model.question.known_terms)
+        columns = [term.column for term in (*model.question.known_terms, *terms)]
+        weights = fit.weights + np.float32(1e-9) * fit.tested
+        products = gram([*columns, fit.residuals / np.maximum(weights, 1e-9)], weights)
+        floor = 1e-3 * products.diagonal()[known:-1] + 2.5 * RIDGE
+        products[:-1, -1] += products[:-1, : len(model.terms)] @ fit.coefficients
+        products[-1] = np.r_[products[:-1, -1], 0]
+        products[:-1, :-1] += np.diag(ridge(len(columns)))
+
+        known_part = np.linalg.solve(products[:known, :known], products[:known, known:])
+        rest = products[known:, known:] - products[known:, :known] @ known_part
+        choice = Choice(self._menu(terms, families, floor), rest, np.zeros(len(terms), bool))
+        for column in range(len(model.chosen)):
+            choice.toggle(column)
+        return choice, known_part
+
+    def _menu(self, terms: list[Term], families: list[Family], floor: np.ndarray) -> Menu:
+        position = {family: i for i, family in enumerate(families)}
+        prices = [self.screen.budget.price(family) * self._overstated.get(family, 1) for family in families]
+        names = sorted({name for family in families for name in family.names})
+        uses = np.array([[name in f.names and f.kind != "gaps" for name in names] for f in families], int)
+        sizes = uses.sum(axis=1)
+        spare = np.where((uses @ uses.T == sizes) & (sizes > 0), sizes[:, None] - sizes, 0)
+        family = np.array([position[term.family] for term in terms])
+        return Menu(family, np.array(prices), spare, floor, self.effort.terms)
+
+    def _confirmed(self, model: Model) -> Model:
+        """Drop the weakest family until all pay their price in the proper fit."""
+        while True:
+            claims = [family for family in model.families if family.kind in ("influence", "pocket")]
+            prices = {family: self.screen.budget.price(family) for family in claims}
+            self.strengths |= {family: model.strength(family, prices[family]) for family in claims}
+            weakest = min(claims, key=lambda family: self.strengths[family] / prices[family], default=None)
+            if weakest is None or self.strengths[weakest] >= prices[weakest]:
+                break
+            self._refuted |= {term for term in model.chosen if term.family == weakest}
+            model = model.without(weakest)
+        for family in claims:
+            mine = model.families[family]
+            self._overstated[family] = model.fit.wald(mine) / (
+                self.strengths[family] + DETAIL * (mine.sum() - 1)
+            )
+        return model
+
+
+def _details(model: Model) -> Iterator[Term]:
+    question, variables = model.question, model.question.evidence.variables
+    for term in model.chosen:
+        if term.family.kind == "pocket":
+            yield from offers.around_pocket(question, term, model.fit)
+    for family in model.families:
+        if family.kind in ("known", "influence") and family.names[0] in variables:
+            yield from offers.jump(family, variables[family.names[0]], model.fit)
+    yield from offers.stand_ins(
+        question, {f: model.effect(f) for f in model.families if f.kind == "influence"}
+    )

@@ -1,0 +1,50 @@
+"""A saved run's rules and findings, counted again on other data with the same bins."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from fourfold.findings.agenda import MOST_ROWS
+from fourfold.findings.questions import Evidence
+from fourfold.findings.retesting import retest
+from fourfold.findings.summary import Finding, Validation
+from fourfold.knowledge.items import applicable, read_item
+from fourfold.logic.quantifiers import Thresholds
+from fourfold.matrix.building import build_matrix
+from fourfold.rules.collection import Rules
+from fourfold.rules.counting import count_rules
+from fourfold.study.model import Quantifier, Study
+
+
+def validate(
+    study: Study, rules: Rules, findings: Sequence[Finding], data: object
+) -> tuple[Validation, Rules]:
+    """What held, and the rules with their new counts and a column `held`."""
+    matrix = build_matrix(study, data, like=rules.attributes)
+    counts = count_rules(matrix, *rules.sides.values())[:, : rules.counts.shape[1]]
+    quantifier = _scaled(study.quantifier, matrix.rows / rules.rows)
+    held = Thresholds.of(quantifier, matrix.rows, study.missing).holds(counts)
+    recounted = replace(rules, counts=counts, rows=matrix.rows, matrix=matrix, columns=pl.DataFrame())
+
+    notes = [*matrix.notes]
+    if quantifier != study.quantifier:
+        notes.append(f"Counts in the quantifier were scaled from {rules.rows:,} rows to {matrix.rows:,}.")
+    if findings and matrix.rows > MOST_ROWS:
+        notes.append(f"Findings were tested on a random sample of {MOST_ROWS:,} rows.")
+    items = [read_item(written, study, matrix.attributes) for written in applicable(study)]
+    validation = Validation(
+        rows=matrix.rows,
+        rules=len(rules),
+        rules_held=int(held.sum()),
+        findings=retest(findings, Evidence(matrix.sample(MOST_ROWS), items, study.findings)),
+        unseen=matrix.unseen,
+        notes=notes,
+    )
+    return validation, recounted.with_columns(held=held)
+
+
+def _scaled(quantifier: Quantifier, factor: float) -> Quantifier:
+    """Base and ceiling count rows, so a smaller table would fail them merely by its size."""
+    counts = {"base": quantifier.base, "ceiling": quantifier.ceiling}
+    return quantifier.replace(**{key: max(round(n * factor), 1) for key, n in counts.items() if n and n > 1})
