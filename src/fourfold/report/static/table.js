@@ -1,0 +1,55 @@
+// The rules as a table, a page at a time.
+
+const statusTag = (word, kind = word) => element("span", { className: `tag ${kind}` }, word);
+
+function ruleText(rule) {
+  const parts = [rule.antecedent, element("span", { className: "arrow" }, " => "), rule.succedent];
+  return rule.condition ? [...parts, element("span", { className: "arrow" }, " / "), rule.condition] : parts;
+}
+
+function statusTags(rule) {
+  return element("span", {}, statusTag(statusOf(rule)), ...(rule.mark ? [statusTag(rule.mark, "mark")] : []));
+}
+
+// Buttons let the keyboard reach what Tabulator offers to the mouse: their clicks bubble up to it.
+const asButton = (...children) => element("button", { type: "button", className: "bare" }, ...children);
+
+function measureColumn({ name, label, format }) {
+  return {
+    field: name, title: label, minWidth: 74, widthGrow: 1, hozAlign: "right", headerHozAlign: "right",
+    sorter: "number", sorterParams: { alignEmptyValues: "bottom" },
+    headerSortStartingDir: format === "p" ? "asc" : "desc",
+    formatter: (cell) => shown(cell.getValue(), format),
+  };
+}
+
+const markRow = (row) => row.getElement().classList.toggle("picked", Boolean(row.getData().picked));
+const markPicked = (table) => table.getRows("visible").forEach(markRow);
+
+function ruleTable(box, rules, measures, onPick) {
+  const table = new Tabulator(box, {
+    data: rules,
+    layout: "fitColumns",
+    renderVertical: "basic",
+    responsiveLayout: "hide",
+    pagination: true,
+    paginationSize: 12,
+    paginationButtonCount: 3,
+    placeholder: "No rule passes these filters.",
+    columnDefaults: { resizable: false, headerWordWrap: true, titleFormatter: (cell) => asButton(cell.getValue()) },
+    rowFormatter: markRow,
+    columns: [
+      {
+        field: "antecedent", title: "Rule", minWidth: 200, widthGrow: 7, responsive: 0, cssClass: "rule",
+        sorter: (a, b) => d3.ascending(a, b), formatter: (cell) => asButton(...ruleText(cell.getData())),
+      },
+      ...measures.map(measureColumn),
+      {
+        field: "status", title: "Status", width: 112, responsive: 1,
+        sorter: (a, b) => d3.ascending(a, b), formatter: (cell) => statusTags(cell.getData()),
+      },
+    ],
+  });
+  table.on("rowClick", (_, row) => onPick(row.getData()));
+  return new Promise((resolve) => table.on("tableBuilt", () => resolve(table)));
+}
