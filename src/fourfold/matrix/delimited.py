@@ -5,157 +5,118 @@ plainly regular is first copied, record by record, into one that is.
 """
 
 import csv
-import gzip
-import io
 import re
 import tempfile
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import polars as pl
 
 from fourfold.errors import DataError
-from fourfold.matrix.headers import HEAD_ROWS, column_names, find_header, header_names
+from fourfold.matrix.headers import HEAD_ROWS, find_header, header_names
+from fourfold.matrix.records import UTF8, Record, TextFile
 from fourfold.matrix.sources import Source
+from fourfold.matrix.texts import counted
 from fourfold.study.model import Data
-
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-_SAMPLE_BYTES = 1 << 20
-
-
-@dataclass(frozen=True)
-class _Text:
-    path: Path
-    encoding: str
-
-    def records(self, separator: str) -> Iterator[tuple[int, list[str]]]:
-        """Each record with the line that it starts on."""
-        with io.TextIOWrapper(_open(self.path), self.encoding, newline="") as stream:
-            reader, line = csv.reader(stream, delimiter=separator, skipinitialspace=True), 1
-            try:
-                for record in reader:
-                    yield line, record
-                    line = reader.line_num + 1
-            except csv.Error as error:
-                raise DataError(
-                    f"Line {line} of {self.path} cannot be read: {error}. Is a quote left open?"
-                ) from None
-            except UnicodeError:
-                raise DataError(f"{self.path} is not {self.encoding} text. Set `encoding`.") from None
-
-    def head(self, separator: str, rows: int = HEAD_ROWS) -> list[list[str]]:
-        return [record for _, record in islice(self.records(separator), rows)]
 
 
 def open_delimited(path: Path, settings: Data) -> Source:
     notes: list[str] = []
-    text = _Text(path, settings.encoding or _guess_encoding(path, notes))
-    separator = settings.separator or _guess_separator(text, notes)
-    head = text.head(separator, HEAD_ROWS + (settings.header_row or 0))
+    file = TextFile.open(path, settings, notes)
+    head = file.head(HEAD_ROWS + (settings.header_row or 0))
     header_row = find_header(head, settings, notes)
     header = header_names(head, header_row)
-    names = column_names(header, settings, notes)
-    guesses = {"encoding": text.encoding, "separator": separator, "header_row": header_row}
-    plain = text.encoding == "utf-8" and header_row == 1 and all(header) and separator.isascii()
-    if plain and (rows := _regular_rows(path, separator, len(names))) is not None:
-        scan = _scan(path, names, separator=separator, has_header=False, skip_lines=1)
-        return Source(names, rows, lambda wanted: _select(scan, wanted), range(2, rows + 2), notes, guesses)
-    copy = tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="")  # noqa: SIM115 (lives as long as the source)
-    records = islice(text.records(separator), header_row, None)
-    lines, used = _copy_records(records, header, copy, settings, notes)
-    kept = [name for position, name in enumerate(names) if position in used]
-    return Source(
-        kept,
-        len(lines),
-        lambda wanted: _select(_scan(Path(copy.name), names, has_header=False), wanted),
-        lines,
-        notes,
-        guesses,
-    )
+    if header_row == 1 and all(header) and (rows := _regular_rows(file, len(header))) is not None:
+        scan = _scan(path, len(header), separator=file.separator, skip_lines=1)
+        return Source(
+            header, rows, lambda at: scan.select(pl.nth(at)), range(2, rows + 2), notes, file.separator
+        )
+    width = _usual_width(header, head[header_row:])
+    records = islice(file.records(), header_row, None)
+    records = _even(records, header, width, settings, notes)
+    return _copy(records, (header + [""] * width)[:width], notes, file.separator)
 
 
-def _open(path: Path) -> Any:
-    with path.open("rb") as file:
-        zipped = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if zipped else path.open("rb")
+def _scan(path: Path, width: int, **layout: Any) -> pl.LazyFrame:
+    schema = dict.fromkeys(map(str, range(width)), pl.String)
+    return pl.scan_csv(path, has_header=False, schema=schema, glob=False, **layout)
 
 
-def _guess_encoding(path: Path, notes: list[str]) -> str:
-    with _open(path) as file:
-        sample = file.read(_SAMPLE_BYTES) + file.readline()
-    if sample.isascii() and b"\0" not in sample:
-        return "utf-8"
-    import chardet
-
-    encoding = chardet.detect(sample)["encoding"]
-    if encoding is None:
-        raise DataError(f"{path} is not a text file.")
-    return encoding.lower()
-
-
-def _guess_separator(text: _Text, notes: list[str]) -> str:
-    """The one that cuts most rows into the same number of cells."""
-
-    def agreement(separator: str) -> int:
-        widths = Counter(len(record) for record in text.head(separator, 60) if len(record) > 1)
-        return max(widths.values(), default=0)
-
-    best = max(_SEPARATORS, key=agreement)
-    return best if agreement(best) else ","
-
-
-def _regular_rows(path: Path, separator: str, width: int) -> int | None:
-    """The number of rows, if each line holds one, with the right number of cells and some of them filled."""
-    mark = re.escape(separator)
+def _regular_rows(file: TextFile, width: int) -> int | None:
+    """The number of rows, if each line holds one, with the right number of cells and not all of them empty."""
+    if file.encoding != UTF8 or not file.separator.isascii():
+        return None
+    mark, line = re.escape(file.separator), pl.first()
     cell = f'(?:[^"{mark}\r]*|"(?:[^"]|"")*")'
-    line = pl.first()
     regular = line.str.contains(f"^{cell}(?:{mark}{cell}){{{width - 1}}}$") & line.str.contains(
         f'[^"\\s{mark}]'
     )
     try:
-        found = (
-            pl.scan_lines(path, glob=False)
-            .select(regular=regular.all(), lines=pl.len())
-            .collect(engine="streaming")
-        )
+        lines = pl.scan_lines(file.path, glob=False)
+        counts = lines.select(regular=regular.sum(), all=pl.len(), headers=(line == file.first_line()).sum())
+        regular_lines, all_lines, headers = counts.collect(engine="streaming").row(0)
     except pl.exceptions.PolarsError:
         return None
-    return found["lines"][0] - 1 if found["regular"][0] else None  # type: ignore[no-any-return]
+    return int(all_lines) - 1 if regular_lines == all_lines and headers <= 1 else None
 
 
-def _scan(path: Path, names: list[str], **layout: Any) -> pl.LazyFrame:
-    return pl.scan_csv(path, schema=dict.fromkeys(names, pl.String), glob=False, **layout)
+def _usual_width(header: list[str], rows: list[list[str]]) -> int:
+    """The header's, unless most rows differ from it by empty cells at the end."""
+    filled = [row for row in rows if any(row)]
+    width = max(widths := Counter(map(len, filled)), key=widths.__getitem__, default=len(header))
+    spare = [*header[width:], *(cell for row in filled if len(row) == width for cell in row[len(header) :])]
+    return len(header) if "".join(spare).strip() else width
 
 
-def _select(scan: pl.LazyFrame, names: list[str]) -> pl.LazyFrame:
-    return scan.select(pl.selectors.by_name(names))
+def _even(
+    records: Iterator[Record], header: list[str], width: int, settings: Data, notes: list[str]
+) -> Iterator[Record]:
+    """The records that are rows of the table, all with this many cells."""
+    mended: Counter[str] = Counter()
+    for line, cells in records:
+        if not "".join(cells).strip():
+            mended["Left out as empty"] += 1
+        elif width > 1 and cells == header:
+            mended["Left out as repeats of the header"] += 1
+        elif len(cells) == width:
+            yield line, cells
+        elif settings.ragged == "skip":
+            mended["Left out as ragged"] += 1
+        elif settings.ragged == "pad" and not "".join(cells[width:]).strip():
+            mended["Padded to the header's width"] += 1
+            yield line, (cells + [""] * width)[:width]
+        else:
+            raise _ragged(line, cells, width)
+    notes += [f"{what}: {counted(rows, 'row')}." for what, rows in mended.items()]
 
 
-def _copy_records(
-    records: Iterator[tuple[int, list[str]]],
-    header: list[str],
-    copy: IO[str],
-    settings: Data,
-    notes: list[str],
-) -> tuple[Sequence[int], set[int]]:
-    """Returns the line of each row, and the positions of the columns that have a name or a value."""
-    writer, lines, width = csv.writer(copy), array("q"), len(header)
-    unused = {position for position, name in enumerate(header) if not name}
-    empty = 0
-    for line, record in records:
-        if not "".join(record).strip():
-            empty += 1
-            continue
-        if len(record) != width:
-            raise DataError(f"Line {line} has {len(record)} cells.")
-        if unused:
-            unused = {position for position in unused if not record[position].strip()}
-        writer.writerow(record)
+def _ragged(line: int, cells: list[str], width: int) -> DataError:
+    short = 'Set `ragged = "pad"` to fill such rows with gaps'
+    long = "Put quotes around cells that hold the separator, check `separator` and `header_row`"
+    return DataError(
+        f"The row on line {line} has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}. "
+        f'{short if len(cells) < width else long}, or set `ragged = "skip"` to leave them out.'
+    )
+
+
+def _copy(records: Iterator[Record], header: list[str], notes: list[str], separator: str) -> Source:
+    """The source keeps the copy, which is deleted with it. Columns with no name and no value are left out."""
+    copy = tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="")  # noqa: SIM115
+    writer, lines = csv.writer(copy), array("I")
+    blank = {position for position, name in enumerate(header) if not name}
+    for line, cells in records:
+        if blank:
+            blank = {position for position in blank if not cells[position].strip()}
+        writer.writerow(cells)
         lines.append(line)
     copy.flush()
-    return lines, set(range(width)) - unused
+    kept = [position for position in range(len(header)) if position not in blank]
+
+    def select(positions: list[int]) -> pl.LazyFrame:
+        return _scan(Path(copy.name), len(header)).select(pl.nth([kept[position] for position in positions]))
+
+    return Source([header[position] for position in kept], len(lines), select, lines, notes, separator)

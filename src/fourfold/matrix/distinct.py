@@ -1,15 +1,15 @@
 """Columns as their distinct values, so that cleaning and binning need not visit every cell."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fourfold.matrix.kernels import number_keys
+from fourfold.matrix.kernels import LANES, number_keys
 
-_FEW = 255
+_FEW = 500
+_OWN_KEYS = (pl.Int64, pl.Float64)
 
 
 @dataclass(frozen=True)
@@ -24,19 +24,20 @@ class Cells:
     def of(cls, column: pl.Series) -> "Cells":
         keys = _keys(column)
         index = np.empty(len(keys), np.uint32)
-        # Most columns have few values, and a table for those stays in the processor's cache.
-        for room, slots in ((_FEW, 4096), (len(keys), 2 << len(keys).bit_length())):
+        # Most columns have few values, and a hash table for those stays in the processor's cache.
+        for room, slots in ((_FEW, 8192), (len(keys), 2 << len(keys).bit_length())):
             seen, first = np.empty(room + 1, np.uint64), np.empty(room, np.uint32)
-            counts = np.zeros(room, np.int64)
-            found = number_keys(keys, np.zeros(slots, np.uint32), seen, first, counts, index)
-            if found >= 0:
+            lanes = np.zeros(room * LANES, np.uint32)
+            if (found := number_keys(keys, np.zeros(slots, np.uint32), seen, first, lanes, index)) >= 0:
                 break
-        return cls(column[first[:found]], counts[:found], index)
+        counts = lanes[: found * LANES].reshape(-1, LANES) @ np.ones(LANES, np.int64)
+        return cls(column[pl.Series(first[:found])], counts, index)
 
 
 def _keys(column: pl.Series) -> NDArray[np.uint64]:
     """64 bits for each cell that are equal where the cells are: the number itself, or else a hash."""
-    plain = column.dtype in (pl.Int64, pl.Float64) and not column.has_nulls()
-    keys: NDArray[Any] = (column if plain else column.to_frame().hash_rows()).to_numpy().view(np.uint64)
-    keys.flags.writeable = False  # one signature for the kernel
+    if type(column.dtype) not in _OWN_KEYS or column.has_nulls():
+        column = column.to_frame().hash_rows()
+    keys = column.to_numpy().view(np.uint64)
+    keys.flags.writeable = False  # so that the kernel has one signature
     return keys

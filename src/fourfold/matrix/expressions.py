@@ -43,9 +43,10 @@ class Sql:
                 raise StudyError(f"{setting} names {column!r}, which is not a column. {hint}")
         return cls(setting, text, expression, columns)
 
-    def by_row(self, schema: pl.Schema) -> bool:
+    def goes_by_row(self, example: pl.DataFrame) -> bool:
         """Whether it looks at one row at a time, unlike `x - AVG(x)`, and so can go batch by batch."""
-        return self.expression.meta.is_row_separable(schema=schema)
+        self.evaluate(example)
+        return self.expression.meta.is_row_separable(schema=example.schema)
 
     def evaluate(self, frame: pl.DataFrame) -> pl.Series:
         try:

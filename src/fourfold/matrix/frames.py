@@ -1,52 +1,48 @@
 """Tables in memory: Polars, pandas and Arrow."""
 
 import sys
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from fourfold.errors import DataError
-from fourfold.matrix.headers import column_names
 from fourfold.matrix.numerals import number_text
 from fourfold.matrix.sources import Source
-from fourfold.study.model import Data
 
 
-def open_frame(data: Any, settings: Data) -> Source:
+def open_frame(data: Any) -> Source:
     if isinstance(data, pl.DataFrame):
         return Source.of(data)
     if isinstance(data, pl.LazyFrame):
         return Source.of(data.collect())
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
-        names = column_names([str(name) for name in data.columns], settings, [])
-        return Source(names, len(data), lambda wanted: _from_pandas(data, names, wanted))
+        return Source(
+            list(map(str, data.columns)), len(data), _selector(lambda i: _from_pandas(data.iloc[:, i]))
+        )
+    if hasattr(data, "column_names") and hasattr(data, "__arrow_c_stream__"):
+        return Source(data.column_names, data.num_rows, _selector(lambda i: _from_arrow(data.column(i))))
     if hasattr(data, "__arrow_c_stream__") and not hasattr(data, "dtype"):
-        return Source.of(_from_arrow(data, settings))
+        return Source.of(pl.DataFrame(data))
     raise DataError(f"Data is a path or a Polars, pandas or Arrow table, not a {type(data).__name__}.")
 
 
-def _from_arrow(table: Any, settings: Data) -> pl.DataFrame:
-    if not hasattr(table, "rename_columns"):
-        return pl.DataFrame(table)
-    table = table.rename_columns(column_names(table.column_names, settings, []))
-    frame = pl.DataFrame(table)
-    ordered = [field.name for field in table.schema if getattr(field.type, "ordered", False)]
-    return frame.with_columns(_from_ordered_arrow(table[name]).alias(name) for name in ordered)
+def _selector(convert: Callable[[int], pl.Series]) -> Callable[[list[int]], pl.DataFrame]:
+    """Convert only the columns that are asked for, and those once."""
+    converted = cache(convert)
+    return lambda positions: pl.DataFrame({str(position): converted(position) for position in positions})
 
 
-def _from_ordered_arrow(column: Any) -> pl.Series:
+def _from_arrow(column: Any) -> pl.Series:
+    if not getattr(column.type, "ordered", False):
+        return pl.Series(column)
     column = column.combine_chunks() if hasattr(column, "chunks") else column
     return _categories(column.dictionary.to_pylist(), ordered=True).gather(pl.Series(column.indices))
 
 
-def _from_pandas(frame: Any, names: list[str], wanted: list[str]) -> pl.DataFrame:
-    return pl.DataFrame(
-        [_from_pandas_column(frame.iloc[:, names.index(name)]).alias(name) for name in wanted]
-    )
-
-
-def _from_pandas_column(column: Any) -> pl.Series:
+def _from_pandas(column: Any) -> pl.Series:
     """This goes through distinct values, which needs no pyarrow and copes with mixed objects."""
     if getattr(column.dtype, "tz", None):
         column = column.dt.tz_localize(None)
@@ -77,9 +73,9 @@ def _categories(values: list[Any], ordered: bool) -> pl.Series:
 
 
 def _series(values: list[Any]) -> pl.Series:
-    if len(set(map(type, values))) == 1 and not isinstance(values[0], int | tuple):
+    if len(set(map(type, values))) == 1 and not isinstance(values[0], tuple):
         series = pl.Series(values, strict=False)
-        if series.dtype != pl.Object:
+        if series.dtype != pl.Object and not series.has_nulls():
             return series
     return pl.Series([_text(value) for value in values], dtype=pl.String)
 

@@ -1,11 +1,10 @@
 """Finding the header among the first rows of a file or sheet, and naming the columns."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from fourfold.errors import DataError
-from fourfold.matrix.guessing import show, tidy
+from fourfold.matrix.texts import show, tidy
 from fourfold.study.model import Data
 
 HEAD_ROWS = 200
@@ -44,28 +43,22 @@ def _is_title(row: Sequence[str], filled: list[int], usual: int) -> bool:
     return 2 * filled[0] <= usual or filled[1:2] == [0]
 
 
-def column_names(header: Sequence[str], settings: Data, notes: list[str]) -> list[str]:
-    """Unnamed columns are named by their position."""
-    names = [name or f"column_{position}" for position, name in enumerate(header, 1)]
-    seen: Counter[str] = Counter()
-    for position, name in enumerate(names):
-        seen[name] += 1
-        if seen[name] == 1:
-            continue
-        if settings.duplicates == "error":
-            raise DataError(
-                f"The header is ambiguous: columns {names.index(name) + 1} and {position + 1} are both named "
-                f'{name!r}. Rename the duplicate, or set `duplicates = "number"` to call it {name}_2.'
-            )
-        while f"{name}_{seen[name]}" in names:
-            seen[name] += 1
-        names[position] = f"{name}_{seen[name]}"
-        notes.append(f"Column {position + 1}, another {name!r}, is called {names[position]!r}.")
-    return names
-
-
 def header_names(rows: Sequence[Sequence[str]], header_row: int) -> list[str]:
     """The header's cells, tidied, or an empty name for each column if there is no header."""
     if not header_row:
         return [""] * next(len(row) for row in rows if any(row))
     return [" ".join(tidy(cell).splitlines()) for cell in rows[header_row - 1]]
+
+
+def column_names(header: list[str]) -> list[str]:
+    """A name of its own for each column. Unnamed ones go by their position, and repeats are numbered."""
+    taken = set(header)
+    names: dict[str, None] = {}
+    for position, written in enumerate(header, 1):
+        name = stem = written or f"column_{position}"
+        copy = 1
+        while name in names or (name != written and name in taken):
+            copy += 1
+            name = f"{stem}_{copy}"
+        names[name] = None
+    return list(names)

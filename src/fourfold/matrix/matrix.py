@@ -10,8 +10,9 @@ from fourfold.language.attributes import Attribute, members
 from fourfold.language.syntax import Cedent, Literal
 from fourfold.matrix.bitstrings import Words as Words
 from fourfold.matrix.bitstrings import count, ones, pack, unpack
-from fourfold.matrix.origin import Origin
 from fourfold.matrix.profile import Column, profile
+from fourfold.matrix.reading import Table
+from fourfold.matrix.recipes import Recipe
 from fourfold.study.model import Data, Definition, Missing
 
 
@@ -26,7 +27,9 @@ class Matrix:
     frequencies: NDArray[np.int64]
     """The number of rows in each string."""
     missing: Missing = "delete"
-    origin: Origin | None = field(default=None, repr=False)
+    recipes: dict[str, Recipe] = field(default_factory=dict, repr=False)
+    sampled: NDArray[np.int64] | None = field(default=None, repr=False)
+    """For a sample, its rows among the table's."""
 
     def span(self, name: str) -> slice:
         """Where an attribute's strings are, that of its gaps included."""
@@ -56,7 +59,7 @@ class Matrix:
 
     def numbers(self, name: str) -> NDArray[np.float64] | None:
         """The values before binning, with NaN for a gap and dates as days since 1970. None for text."""
-        return self.origin.numbers(name) if self.origin else None
+        return self.recipes[name].numbers(self.sampled)
 
     def literal(self, literal: Literal) -> tuple[Words, Words]:
         """The rows where a literal is true, and those where it is true or unknown."""
@@ -80,43 +83,35 @@ class Matrix:
         chosen = np.sort(np.random.default_rng(seed).choice(self.rows, rows, replace=False, shuffle=False))
         byte, bit = chosen >> 3, (1 << (chosen & 7)).astype(np.uint8)
         bits = np.array([pack(string.view(np.uint8)[byte] & bit != 0) for string in self.bits])
-        origin = self.origin and replace(
-            self.origin, chosen=chosen if self.origin.chosen is None else self.origin.chosen[chosen]
-        )
-        return replace(self, rows=rows, bits=bits, frequencies=count(bits), origin=origin)
-
-    @property
-    def _origin(self) -> Origin:
-        assert self.origin, "only a matrix built from a table knows how it was read"
-        return self.origin
+        sampled = chosen if self.sampled is None else self.sampled[chosen]
+        return replace(self, rows=rows, bits=bits, frequencies=count(bits), sampled=sampled)
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:
         """Each attribute's definition, with every automatic choice written out."""
-        recipes = self._origin.recipes.items()
-        return {name: recipe.definition.model_copy(update=recipe.scheme.choices) for name, recipe in recipes}
-
-    @property
-    def data(self) -> Data:
-        """The table's settings."""
-        return self._origin.table.settings
+        return {name: recipe.scheme.write_out(recipe.definition) for name, recipe in self.recipes.items()}
 
     @cached_property
     def columns(self) -> list[Column]:
-        table = self._origin.table
-        return [
-            profile(
-                table, name, recipe.field, recipe.scheme, recipe.definition, self.counts(name)[:-1].tolist()
-            )
-            for name, recipe in self._origin.recipes.items()
-        ]
+        return [profile(recipe, self.counts(name)[:-1]) for name, recipe in self.recipes.items()]
+
+    @property
+    def data(self) -> Data:
+        """The settings it was read with. Guesses are not among them, so they also fit a file in another style."""
+        return self._table.settings
 
     @property
     def notes(self) -> list[str]:
-        return self._origin.notes()
+        """Every guess that was made about the file and the columns read."""
+        return self._table.notes + self._table.column_notes()
 
     @property
     def unseen(self) -> dict[str, dict[str, int]]:
         """The rows of each value that had no category in the vocabulary to follow. They count as gaps."""
-        recipes = self._origin.recipes.items()
-        return {name: recipe.scheme.unlisted for name, recipe in recipes if recipe.scheme.unlisted}
+        return {
+            name: recipe.scheme.unlisted for name, recipe in self.recipes.items() if recipe.scheme.unlisted
+        }
+
+    @property
+    def _table(self) -> Table:
+        return next(iter(self.recipes.values())).table

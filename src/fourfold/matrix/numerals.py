@@ -1,6 +1,7 @@
 """Numbers as people write them."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 import polars as pl
@@ -8,14 +9,13 @@ import polars as pl
 Decimal = Literal[".", ","]
 
 _GROUPING = " '’\u00a0\u202f"
-_CURRENCY = "[$€£¥]"
-_UNIT = rf"^-?({_CURRENCY})|({_CURRENCY}|%)$"
+_CURRENCIES = "$€£¥"
 
 
 def _pattern(decimal: Decimal) -> str:
     group, point = f"[{_other(decimal)}{_GROUPING}]", re.escape(decimal)
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)"
-    return rf"^[+-]?(?:(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+-]?[0-9]+)?|[Ii]nf)$"
+    return rf"^[+-]?(?:(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))$"
 
 
 def _other(decimal: Decimal) -> Decimal:
@@ -24,25 +24,24 @@ def _other(decimal: Decimal) -> Decimal:
 
 def parse_numbers(texts: pl.Series, decimal: Decimal) -> pl.Series:
     """Floats, or null where a text is no number with this decimal mark. A unit is passed over."""
-    plain = texts.cast(pl.Float64, strict=False)
-    if decimal == "." and plain.null_count() == texts.null_count():
+    if decimal == "." and (plain := texts.cast(pl.Float64, strict=False)).null_count() == texts.null_count():
         return plain
-    text = pl.first().str.replace("−", "-", literal=True)
-    text = text.str.replace_all(rf"^(-?){_CURRENCY}\s?|\s?(?:{_CURRENCY}|%)$", "$1")
+    text = pl.first().str.replace("−", "-", literal=True).str.replace(r"^\((.*)\)$", "-$1")
+    text = text.str.replace_all(rf"^(-?)[{_CURRENCIES}]\s?|\s?[%{_CURRENCIES}]$", "$1")
     digits = text.str.replace_all(f"[{_other(decimal)}{_GROUPING}]", "").str.replace(",", ".", literal=True)
     number = pl.when(text.str.contains(_pattern(decimal))).then(digits.cast(pl.Float64, strict=False))
     return texts.to_frame().select(number).to_series()
 
 
-def units(texts: pl.Series) -> list[str]:
+def units(texts: Iterable[str]) -> list[str]:
     """The currency and per cent signs that stand beside numbers."""
-    found = texts.str.extract(_UNIT, 0).drop_nulls()
-    return sorted({unit.lstrip("-") for unit in found.unique()}) if len(found) else []
+    joined = "".join(texts)
+    return [sign for sign in f"%{_CURRENCIES}" if sign in joined]
 
 
-def are_codes(texts: pl.Series) -> pl.Series:
+def codes_among(texts: Iterable[str]) -> list[str]:
     """Digits that would change as a number: those with a leading zero, or too many for a float."""
-    return texts.str.contains(r"^(?:0[0-9]+|[0-9]{16,})$")
+    return [text for text in texts if text.isdigit() and (len(text) > 15 or (text[0] == "0" and text != "0"))]
 
 
 def telling_decimal(texts: pl.Series) -> Decimal | None:

@@ -1,14 +1,17 @@
 """How each column was read, for `fourfold describe` and the report."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from fourfold.errors import DataError, FourfoldError
+from fourfold.errors import FourfoldError
 from fourfold.matrix.reading import Field, Table
 from fourfold.matrix.readings import Kind
-from fourfold.matrix.schemes import Scheme, make_scheme, value_text
+from fourfold.matrix.recipes import Recipe, scheme_for
+from fourfold.matrix.schemes import value_text
 from fourfold.study.model import Definition
 
 
@@ -20,7 +23,7 @@ class Column(BaseModel):
     rows: int
     gaps: int
     distinct: int
-    """Exact up to `tallies.MOST_VALUES`."""
+    """Exact up to `tallies.MOST_VALUES`. Past that, this and the figures below are approximate."""
     ordinal: bool = False
     categories: list[str] = []
     frequencies: list[int] = []
@@ -50,43 +53,35 @@ def _describe(table: Table, name: str, field: Field, definition: Definition) -> 
     except FourfoldError as error:
         if definition != Definition():
             raise
-        return profile(table, name, field).model_copy(update={"problem": str(error)})
+        return Column(name=name, problem=str(error), **_facts(table, field))
     tally = table.tally(field)
-    size = len(scheme.attribute.categories)
-    frequencies = np.bincount(scheme.assign(tally.values), tally.counts, size)
-    return profile(table, name, field, scheme, definition, frequencies.astype(int).tolist())
+    frequencies = np.bincount(scheme.assign(tally.values), tally.counts, len(scheme.attribute.categories))
+    return profile(Recipe(table, field, definition, scheme), frequencies.astype(np.int64))
 
 
-def scheme_for(table: Table, name: str, field: Field, definition: Definition) -> Scheme:
-    """An ambiguous column is refused, unless its definition says what each value is."""
-    if not (definition.order or definition.groups) and (problem := table.problem(field)):
-        raise DataError(problem)
-    return make_scheme(name, definition, table.reading(field), table.tally(field))
-
-
-def profile(
-    table: Table,
-    name: str,
-    field: Field,
-    scheme: Scheme | None = None,
-    definition: Definition | None = None,
-    frequencies: list[int] | None = None,
-) -> Column:
-    reading, tally = table.reading(field), table.tally(field)
-    values = tally.values
-    facts: dict[str, object] = {}
-    if reading.kind in ("number", "date") and len(values):
-        facts["minimum"], facts["maximum"] = (value_text(value, reading.kind) for value in values[[0, -1]])
-        facts["whole"] = reading.kind == "number" and bool((values == np.floor(values)).all())
-    if scheme and definition:
-        facts["ordinal"], facts["categories"] = scheme.attribute.ordinal, list(scheme.attribute.categories)
-        facts["frequencies"], facts["definition"] = frequencies, definition.model_copy(update=scheme.choices)
+def profile(recipe: Recipe, frequencies: NDArray[np.int64]) -> Column:
+    attribute = recipe.scheme.attribute
     return Column(
-        name=name,
-        kind=reading.kind,
-        rows=tally.rows,
-        gaps=tally.gaps,
-        distinct=len(values),
-        notes=list(reading.notes),
-        **facts,
+        name=attribute.name,
+        ordinal=attribute.ordinal,
+        categories=list(attribute.categories),
+        frequencies=frequencies.tolist(),
+        definition=recipe.scheme.write_out(recipe.definition),
+        **_facts(recipe.table, recipe.field),
     )
+
+
+def _facts(table: Table, field: Field) -> dict[str, Any]:
+    reading, tally = table.reading(field), table.tally(field)
+    kind, values = reading.kind, tally.values
+    facts = {
+        "kind": kind,
+        "rows": tally.rows,
+        "gaps": tally.gaps,
+        "distinct": len(values),
+        "notes": reading.notes,
+    }
+    if reading.is_quantity and len(values):
+        facts["minimum"], facts["maximum"] = value_text(values[0], kind), value_text(values[-1], kind)
+        facts["whole"] = kind == "number" and bool((values == np.floor(values)).all())
+    return facts

@@ -1,4 +1,4 @@
-"""How a column is read: its kind, its gaps and its spellings, all decided from its distinct values."""
+"""How a column is read: what its distinct cells mean."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,14 +12,15 @@ from fourfold.matrix.tallies import Values
 
 Kind = Literal["number", "date", "boolean", "text"]
 
-_MICROSECONDS_A_DAY = 86_400_000_000
+_DAY = 86_400_000_000  # in microseconds
+_TRUTH = {True: "true", False: "false", None: None}
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """A value that makes a column ambiguous. Such a column is text, usable only with its values listed."""
+    """A cell that makes a column ambiguous. The column is then text, usable only with its values listed."""
 
-    value: str
+    cell: str
     what: str
     mend: str
 
@@ -33,69 +34,73 @@ class Reading:
     notes: tuple[str, ...] = ()
     doubt: Doubt | None = None
 
+    @property
+    def is_quantity(self) -> bool:
+        return self.kind in ("number", "date")
+
     def typed(self, raw: pl.Series) -> pl.Series:
         """The values as `where` and `expression` see them."""
-        if raw.dtype.is_temporal():
+        if raw.dtype in (pl.Time, pl.Duration):
             return raw
         values = self.convert(raw)
-        if values.dtype != float:
+        if not self.is_quantity:
             texts = pl.Series(values.tolist(), dtype=pl.String)
             return texts == "true" if self.kind == "boolean" else texts
         numbers = pl.Series(values, nan_to_null=True)
         if self.kind == "date":
-            return (numbers * 86_400_000).round().cast(pl.Int64).cast(pl.Datetime("ms"))
+            return (numbers * (_DAY // 1000)).round().cast(pl.Int64).cast(pl.Datetime("ms"))
         return numbers
 
 
 def read_typed(dtype: pl.DataType, na: list[str]) -> Reading | None:
     """The reading of a column whose type says what it holds."""
     if dtype.is_numeric():
-        gaps = numbers_among(na)
-        return Reading("number", lambda raw: without(_floats(raw), gaps))
+        return Reading("number", lambda raw: without(_floats(raw), na))
     if dtype == pl.Boolean:
-        return Reading("boolean", lambda raw: np.array([_WORDS[value] for value in raw.to_list()], object))
-    if dtype in (pl.Date, pl.Datetime):
-        return Reading("date", _days)
-    if dtype in (pl.Time, pl.Duration):
-        unit, seconds = ("hours", 3600) if dtype == pl.Time else ("days", 86400)
-        return Reading("number", lambda raw: _seconds(raw) / seconds, notes=(f"counted in {unit}",))
-    return None
-
-
-_WORDS = {True: "true", False: "false", None: None}
+        return Reading("boolean", lambda raw: np.array([_TRUTH[value] for value in raw.to_list()], object))
+    if not dtype.is_temporal():
+        return None
+    if dtype == pl.Time:
+        return Reading("number", lambda raw: _microseconds(raw) / (_DAY / 24), notes=("counted in hours",))
+    if dtype == pl.Duration:
+        return Reading("number", lambda raw: _microseconds(raw) / _DAY, notes=("counted in days",))
+    return Reading("date", _days)
 
 
 def as_texts(raw: pl.Series) -> list[str | None]:
     """Cells of any type as text."""
     values = raw.to_list()
-    if raw.dtype in (pl.String, pl.Categorical, pl.Enum):
+    if isinstance(raw.dtype, pl.String):
         return values
     if raw.dtype.is_float():
-        return [None if value is None or value != value else number_text(value) for value in values]
+        return [None if np.isnan(value) else number_text(value) for value in _floats(raw).tolist()]
     return [None if value is None else str(value) for value in values]
 
 
+AS_TEXT = Reading("text", lambda raw: np.array(as_texts(raw), object))
+
+
+def without(numbers: Values, na: list[str]) -> Values:
+    """With gaps for the numbers that `na` names."""
+    if not na:
+        return numbers
+    codes = pl.Series(na).cast(pl.Float64, strict=False).to_numpy()
+    return np.where(np.isin(numbers, codes), np.nan, numbers)
+
+
 def _floats(raw: pl.Series) -> Values:
-    if raw.dtype != pl.Float64 and not raw.dtype.is_integer():
+    if not raw.dtype.is_integer() and raw.dtype != pl.Float64:
         raw = raw.cast(pl.String).cast(pl.Float64)  # so that a 32-bit 0.7 is not below the cut 0.7
+    elif raw.dtype in (pl.Int128, pl.UInt128):
+        raw = raw.cast(pl.Float64)
     return raw.to_numpy().astype(float)
 
 
 def _days(raw: pl.Series) -> Values:
     if raw.dtype == pl.Date:
         return _floats(raw.to_physical())
-    return _floats(raw.dt.replace_time_zone(None).dt.epoch("us")) / _MICROSECONDS_A_DAY
+    return _floats(raw.dt.replace_time_zone(None).dt.epoch("us")) / _DAY
 
 
-def _seconds(raw: pl.Series) -> Values:
-    return _floats(raw.cast(pl.Duration("us")).to_physical()) / 1e6
-
-
-def numbers_among(texts: list[str]) -> list[float]:
-    if not texts:
-        return []
-    return pl.Series(texts).cast(pl.Float64, strict=False).drop_nulls().to_list()
-
-
-def without(numbers: Values, gaps: list[float]) -> Values:
-    return np.where(np.isin(numbers, gaps), np.nan, numbers) if gaps else numbers
+def _microseconds(raw: pl.Series) -> Values:
+    return _floats(raw.cast(pl.Duration("us")).to_physical())

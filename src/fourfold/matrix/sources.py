@@ -12,49 +12,46 @@ from fourfold.errors import DataError
 
 @dataclass(frozen=True)
 class Source:
-    names: list[str]
+    header: list[str]
+    """The names of the columns as written, which may be empty or repeated."""
     rows: int
-    select: Callable[[list[str]], pl.DataFrame | pl.LazyFrame]
+    select: Callable[[list[int]], pl.DataFrame | pl.LazyFrame]
+    """The columns at these positions, under any names."""
     lines: Sequence[int] = ()
     """The line of the file, or row of the sheet, that each row stands on."""
     notes: list[str] = field(default_factory=list)
-    guesses: dict[str, Any] = field(default_factory=dict)
-    """The settings that were guessed, by name."""
+    separator: str | None = None
 
     @classmethod
-    def of(cls, frame: pl.DataFrame, **details: Any) -> "Source":
-        return cls(
-            frame.columns, frame.height, lambda names: pl.DataFrame(map(frame.get_column, names)), **details
-        )
+    def of(cls, frame: pl.DataFrame, header: list[str] | None = None, **details: Any) -> "Source":
+        return cls(header or frame.columns, frame.height, lambda positions: frame[:, positions], **details)
 
-    def dtypes(self, names: list[str]) -> dict[str, pl.DataType]:
-        return dict(self.select(names).collect_schema())
+    def dtypes(self, positions: list[int]) -> list[pl.DataType]:
+        selected = self.select(positions)
+        return selected.dtypes if isinstance(selected, pl.DataFrame) else selected.collect_schema().dtypes()
 
-    def read(self, names: list[str]) -> pl.DataFrame:
-        with _reading():
-            frame = self.select(names)
+    def read(self, positions: list[int], rows: int | None = None) -> pl.DataFrame:
+        with unreadable("The table"):
+            frame = self.select(positions) if rows is None else self.select(positions).head(rows)
             return frame if isinstance(frame, pl.DataFrame) else frame.collect()
 
-    def head(self, names: list[str], rows: int) -> pl.DataFrame:
-        with _reading():
-            return self.select(names).lazy().head(rows).collect()
-
-    def batches(self, names: list[str], rows: int) -> Iterator[pl.DataFrame]:
-        with _reading():
-            frame = self.select(names)
-            yield from (
-                frame.iter_slices(rows)
-                if isinstance(frame, pl.DataFrame)
-                else frame.collect_batches(chunk_size=rows)
-            )
+    def batches(self, positions: list[int], rows: int) -> Iterator[pl.DataFrame]:
+        with unreadable("The table"):
+            frame = self.select(positions)
+            if isinstance(frame, pl.DataFrame):
+                yield from frame.iter_slices(rows)
+            else:
+                yield from frame.collect_batches(chunk_size=rows)
 
     def place(self, row: int) -> str:
         return f"row {row + 1} (line {self.lines[row]} of the file)" if self.lines else f"row {row + 1}"
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def unreadable(what: object, *errors: type[Exception]) -> Iterator[None]:
+    """Turn the errors of a library that reads files into ours."""
     try:
         yield
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise DataError(f"The table cannot be read: {str(error).splitlines()[0]}") from None
+    except (OSError, pl.exceptions.PolarsError, *errors) as error:
+        reason = str(error).partition("\n")[0]
+        raise DataError(f"{what} cannot be read: {reason}") from None

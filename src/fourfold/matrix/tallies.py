@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Values = NDArray[Any]
 """Floats with NaN for a gap (dates are days since 1970), or else strings with None for a gap."""
 
+FEW_VALUES = 12
+"""Up to this many distinct numbers are categories as they stand."""
 MOST_VALUES = 200_000
 
 

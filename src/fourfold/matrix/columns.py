@@ -1,0 +1,128 @@
+"""The columns of a source: their names, their cells in batches, and how each is read."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+import numpy as np
+import polars as pl
+
+from fourfold.errors import StudyError, suggest
+from fourfold.matrix.batches import Batch
+from fourfold.matrix.guessing import read_text
+from fourfold.matrix.headers import column_names
+from fourfold.matrix.numerals import Decimal, telling_decimal
+from fourfold.matrix.readings import Reading, as_texts, read_typed
+from fourfold.matrix.sources import Source
+from fourfold.matrix.tallies import MOST_VALUES
+from fourfold.matrix.texts import show, tidy
+from fourfold.study.model import Data
+
+BATCH_CELLS = 1 << 23
+BATCH_ROWS = 1 << 18
+
+
+class Columns:
+    def __init__(self, source: Source, settings: Data, threads: bool) -> None:
+        self.source = source
+        self.settings = settings
+        self.positions = {name: position for position, name in enumerate(column_names(source.header))}
+        self.readings: dict[str, Reading] = {}
+        self.are_small = source.rows * len(source.header) <= BATCH_CELLS
+        self._threads = threads
+        self._whole = Batch(source.rows, {}, threads)
+        for name in settings.kinds:
+            self.check(name, "`kinds`")
+
+    def check(self, name: str, who: str) -> None:
+        if name not in self.positions:
+            hint = suggest(name, self.positions)
+            raise StudyError(f"{who} names {name!r}, which is not a column of the table. {hint}")
+
+    def batches(self, names: list[str], whole: bool = False) -> Iterator[Batch]:
+        names = names or [next(iter(self.positions))]
+        if self.are_small or whole:
+            if new := [name for name in names if name not in self._whole.columns]:
+                self._whole.columns |= self._batch(new, self.source.read(self._at(new))).columns
+            yield self._whole
+        else:
+            for frame in self.source.batches(self._at(names), min(BATCH_ROWS, BATCH_CELLS // len(names))):
+                yield self._batch(names, frame)
+
+    def head(self, names: list[str], rows: int) -> Batch:
+        names = names or [next(iter(self.positions))]
+        return self._batch(names, self.source.read(self._at(names), rows))
+
+    def learn(self, names: list[str]) -> None:
+        """Decide how to read these columns. Those of text take a pass over all rows."""
+        if not (names := [name for name in names if name not in self.readings]):
+            return
+        dtypes = dict(zip(names, self.source.dtypes(self._at(names)), strict=True))
+        texts: dict[str, Counter[str]] = {}
+        for name, dtype in dtypes.items():
+            reading = read_typed(dtype, self.settings.na)
+            if reading and self.settings.kinds.get(name) in (None, reading.kind):
+                self.readings[name] = reading
+            else:
+                texts[name] = Counter()
+        for batch in self.batches(list(texts)) if texts else ():
+            batch.for_each(partial(_count_texts, batch, texts), list(texts))
+        for name, counts in texts.items():
+            self.readings[name] = read_text(name, counts, dtypes[name], self.settings, self._usual_decimal)
+
+    def problem(self, name: str, listed: bool = False) -> str | None:
+        """Why a column is ambiguous, where, and which setting decides. `listed` values need no guess."""
+        if self.settings.duplicates == "error" and name in self._namesakes:
+            written, names = self.source.header[self.positions[name]], self._namesakes[name]
+            places = " and ".join(str(position + 1) for position in self._at(names))
+            return (
+                f"The header is ambiguous: columns {places} are both named {written!r}. Rename the duplicate, "
+                f'or set `duplicates = "number"` to call them {show(names)}.'
+            )
+        if (doubt := self.readings[name].doubt) and not listed:
+            place = self.source.place(self._first_row(name, doubt.cell))
+            return f"In column {name!r}, {show([doubt.cell])} in {place} {doubt.what}. {doubt.mend}"
+        return None
+
+    def _at(self, names: list[str]) -> list[int]:
+        return [self.positions[name] for name in names]
+
+    def _batch(self, names: list[str], frame: pl.DataFrame) -> Batch:
+        return Batch(frame.height, dict(zip(names, frame.get_columns(), strict=True)), self._threads)
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for written, name in zip(self.source.header, self.positions, strict=True):
+            groups.setdefault(written or name, []).append(name)
+        return {name: names for names in groups.values() if len(names) > 1 for name in names}
+
+    def _first_row(self, name: str, text: str) -> int:
+        start = 0
+        for batch in self.batches([name]):
+            cells = batch.cells(name)
+            matches = np.array([tidy(cell or "") == text for cell in as_texts(cells.values)])
+            if matches.any():
+                break
+            start += batch.rows
+        return start + int(matches[cells.index].argmax())
+
+    def _usual_decimal(self, example: str) -> Decimal | None:
+        """The mark for 1.234 or 1,234: that of the other columns, or else the only likely one."""
+        separator, point = self.source.separator, "," not in example
+        if point and separator in (",", None):
+            return "."
+        return self._telling_decimal or ("." if separator == "," or (point and separator != ";") else None)
+
+    @cached_property
+    def _telling_decimal(self) -> Decimal | None:
+        head = self.head(list(self.positions), 1000).columns.values()
+        texts = [column for column in head if column.dtype == pl.String]
+        return telling_decimal(pl.concat(texts).unique().str.strip_chars()) if texts else None
+
+
+def _count_texts(batch: Batch, texts: dict[str, Counter[str]], name: str) -> None:
+    if len(texts[name]) < MOST_VALUES:
+        cells = batch.cells(name)
+        counts = zip(as_texts(cells.values), cells.counts.tolist(), strict=True)
+        texts[name].update({text: rows for text, rows in counts if text is not None})
