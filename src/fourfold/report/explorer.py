@@ -68,19 +68,45 @@ def explorer_data(rules: Rules, hypotheses: Sequence[Hypothesis], max_rules: int
 
 
 def most_important(rules: Rules, count: int) -> NDArray[np.intp]:
-    """Positions, in order: the rules behind findings or against knowledge, then the unexplained, then the rest.
+    """The positions of this many rules, the most surprising first.
 
-    Within each of these, the rules that stray furthest from their expected count come first.
+    Half of the places are shared equally among the findings, statuses and marks, so none is crowded out.
     """
-    columns = rules.columns
-    a = rules.counts[:, 0].astype(np.float32)
-    expected = columns["expected"].cast(pl.Float32).to_numpy()
-    surprise = np.nan_to_num(np.abs(a - expected) / np.sqrt(expected + 1))
-    first = columns["mark"].is_not_null()
-    rank = 2 * first.to_numpy() + (columns["status"] == "unexplained").to_numpy()
-    key = -(rank + surprise / (surprise.max() + 1))
-    chosen = np.sort(np.argpartition(key, count)[:count]) if count < len(key) else np.arange(len(key))
-    return chosen[np.argsort(key[chosen], kind="stable")]
+    surprise = _surprise(rules)
+    chosen = np.arange(len(rules))
+    if count < len(rules):
+        groups, claim = _groups(rules.columns), surprise.copy()
+        for members in groups:
+            claim[members[_largest(surprise[members], count // (2 * len(groups)))]] = np.inf
+        chosen = np.sort(_largest(claim, count))
+    return chosen[np.argsort(-surprise[chosen], kind="stable")]
+
+
+def _surprise(rules: Rules) -> NDArray[np.float64]:
+    """By the adjusted p-value and, where those are equal, by the distance from the expected count."""
+    p, expected = pl.col("p_adjusted").fill_null(1), pl.col("expected")
+    distance = ((pl.Series(rules.counts[:, 0]) - expected).abs() / (expected + 1).sqrt()).fill_null(0)
+    return (
+        rules.columns.select(distance / 1000 - p.cast(pl.Float64).clip(1e-300).log()).to_series().to_numpy()
+    )
+
+
+def _groups(columns: pl.DataFrame) -> list[NDArray[np.intp]]:
+    """The positions of the rules of each combination of finding, status and mark."""
+    finding, status, mark = (
+        pl.col(name).to_physical().cast(pl.UInt16) for name in ("finding", "status", "mark")
+    )
+    codes = (
+        columns.select((finding + 1).fill_null(0) * 12 + status * 3 + mark.fill_null(2))
+        .to_series()
+        .to_numpy()
+    )
+    groups = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)))
+    return [members for members in groups if len(members)]
+
+
+def _largest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    return np.argpartition(-values, min(count, len(values) - 1))[:count]
 
 
 def _attributes_used(rules: Rules) -> pl.Series:

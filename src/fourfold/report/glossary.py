@@ -27,7 +27,7 @@ TERMS = {
     "exception": "A rule that shows the item's effect significantly, though its cause is outside the zone.",
     "hypothesis": "An item of knowledge that you did not state, but from which a group of true rules would "
     "follow. GUHA's 4ft-Synt proposes them, and each is then tested against what you knew.",
-    "adjusted": "The rate that a category would show if its rows were average in what you knew: observed "
+    "adjusted": "The rate that a category would show if its rows were average in all else known or found: observed "
     "over expected, times the overall rate. A flat line means that the attribute adds nothing.",
     "gap": "A missing value. The study's `missing` setting says how rules count rows that have one.",
 }

@@ -28,10 +28,10 @@ def _answer(summary: Summary) -> Iterator[RenderableType]:
         text(f", in {wording.data(summary)}", "not bold")
     )
     shown = summary.findings[: wording.FINDINGS_SHOWN]
-    if not shown:
-        yield text(wording.no_findings(summary))
-    else:
+    if shown:
         yield listing((f"{number}.", text(finding.text)) for number, finding in enumerate(shown, start=1))
+    elif summary.rules:
+        yield text(wording.no_findings(summary))
     if more := len(summary.findings) - len(shown):
         yield text(f"The other {more:,} are in the report and in summary.json.")
     if small_print := [*summary.finding_notes, *([CAUTION] if shown else [])]:

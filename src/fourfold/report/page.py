@@ -2,13 +2,12 @@
 
 from fourfold.report.explorer import MAX_RULES, explorer_data
 from fourfold.report.glossary import TERMS
-from fourfold.report.relations import relation_matrix
+from fourfold.report.relations import KINDS, relation_matrix
 from fourfold.report.summary import Summary
 from fourfold.report.templating import FOLDER, fill
-from fourfold.report.wording import is_new
 from fourfold.rules.collection import Rules
 
-HYPOTHESES_SHOWN = 30
+HYPOTHESES_SHOWN = 40
 
 _LIBRARIES = ("d3.min.js", "plot.min.js", "tabulator.min.js")
 _STYLES = ("theme.css", "layout.css", "pictures.css", "explorer.css", "print.css")
@@ -20,13 +19,14 @@ _SCRIPTS = (
 
 def render_report(summary: Summary, rules: Rules, max_rules: int = MAX_RULES) -> str:
     """The page for a run. Past `max_rules` it holds the most important rules, and says so."""
-    hypotheses = sorted(summary.hypotheses, key=lambda each: not is_new(each))[:HYPOTHESES_SHOWN]
+    hypotheses = summary.hypotheses[:HYPOTHESES_SHOWN]
     return fill(
         "page.html",
         summary=summary,
         study=_study_text(rules),
         hypotheses=hypotheses,
-        relations=relation_matrix(summary.items, hypotheses),
+        relations=relation_matrix(summary),
+        kinds=KINDS,
         held=min(len(rules), max_rules),
         explorer=explorer_data(rules, hypotheses, max_rules) if len(rules) else "",
         terms=TERMS,

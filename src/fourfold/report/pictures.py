@@ -1,39 +1,40 @@
 """The numbers behind the page's pictures, so that its scripts only have to draw."""
 
-from collections.abc import Sequence
 from math import sqrt
 from typing import Any
 
 from fourfold.findings.summary import Finding
 from fourfold.knowledge.models import Profile, Step
+from fourfold.report.summary import Summary
 
 Chart = dict[str, Any]
 
 _Z = 1.96
 
 
-def raw(profile: Profile) -> Chart:
+def raw(profile: Profile, summary: Summary) -> Chart:
     """The effect's rate in each category of the cause."""
-    return _chart(profile, [_point(step) for step in profile.steps])
+    return _chart(profile.cause, profile.effect, [_point(step) for step in profile.steps], summary)
 
 
-def raw_and_adjusted(profile: Profile) -> list[Chart]:
-    """The rates as they are and, on the same scale, with what is known taken out of them."""
-    charts = [raw(profile)]
-    if any(step.expected for step in profile.steps):
-        overall = sum(step.hits for step in profile.steps) / sum(step.rows for step in profile.steps)
-        scales = [overall * step.rows / step.expected if step.expected else 0 for step in profile.steps]
-        charts.append(_chart(profile, list(map(_point, profile.steps, scales))))
+def raw_and_adjusted(profile: Profile, summary: Summary) -> list[Chart]:
+    """The rates as they are and, on the same scale, with all else that is known or found taken out."""
+    steps, charts = profile.steps, [raw(profile, summary)]
+    if (summary.items or summary.findings) and (expected := sum(step.expected or 0 for step in steps)):
+        overall = expected / sum(step.rows for step in steps)
+        points = [_point(step, overall * step.rows / step.expected if step.expected else 0) for step in steps]
+        charts.append(_chart(profile.cause, profile.effect, points, summary))
     return [chart | {"top": max(each["top"] for each in charts)} for chart in charts]
 
 
-def influence(finding: Finding) -> Chart:
+def influence(finding: Finding, summary: Summary) -> Chart:
     """Observed and expected rates in each category of a finding's attribute."""
-    steps = [
-        Step(category=l.category, rows=l.rows, hits=l.observed, expected=l.expected) for l in finding.levels
+    points = [
+        _point(Step(category=level.category, rows=level.rows, hits=level.observed))
+        | {"expected": level.expected / level.rows if level.rows else None}
+        for level in finding.levels
     ]
-    points = [_point(step) | {"expected": step.expected / step.rows if step.rows else None} for step in steps]
-    return _chart(Profile(cause=finding.attributes[0], effect=finding.succedent, steps=steps), points)
+    return _chart(finding.attributes[0], finding.succedent, points, summary)
 
 
 def percent(part: float, whole: float) -> str:
@@ -41,9 +42,10 @@ def percent(part: float, whole: float) -> str:
     return f"{100 * part / whole if whole else 0:.2f}%"
 
 
-def _chart(profile: Profile, points: Sequence[Chart]) -> Chart:
+def _chart(cause: str, effect: str, points: list[Chart], summary: Summary) -> Chart:
     top = max((point.get(key) or 0 for point in points for key in ("high", "expected")), default=0)
-    return {"cause": profile.cause, "effect": profile.effect, "points": points, "top": top or 1}
+    ordered = len(points) == 2 or any(column.ordinal for column in summary.columns if column.name == cause)
+    return {"cause": cause, "effect": effect, "points": points, "top": top or 1, "ordered": ordered}
 
 
 def _point(step: Step, scale: float = 1) -> Chart:

@@ -1,42 +1,58 @@
-"""Attribute against attribute: what is known, proposed and contradicted."""
+"""Attribute against attribute: what is known, found, proposed and contradicted."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from fourfold.knowledge.models import Hypothesis, ItemSummary
+from fourfold.language.parsing import mentions
 from fourfold.report import wording
+from fourfold.report.summary import Summary
+
+MOST_ATTRIBUTES = 60
+
+# The symbol and the meaning of each kind of link. Where a pair has several, the first is shown.
+KINDS = {
+    "contradicted": ("✕", "known, but contradicted"),
+    "known": ("●", "known"),
+    "new": ("★", "in a finding"),
+    "proposed": ("○", "proposed, but no finding"),
+}
 
 
 class Link(NamedTuple):
-    kind: Literal["known", "contradicted", "new", "proposed"]
-    word: str
-    anchor: str
-    """The id of the card that tells more."""
+    cause: str
+    effect: str
+    kind: str
     title: str
+    anchor: str
+    """The id of the part of the page that tells more."""
 
 
 class RelationMatrix(NamedTuple):
     causes: list[str]
     effects: list[str]
-    links: dict[tuple[str, str], list[Link]]
+    links: dict[tuple[str, str], Link]
+    whole: bool
+    """False if there were too many attributes to show."""
 
 
-def relation_matrix(items: Sequence[ItemSummary], hypotheses: Sequence[Hypothesis]) -> RelationMatrix:
-    links: dict[tuple[str, str], list[Link]] = defaultdict(list)
-    for number, item in enumerate(items):
-        anchor = f"item-{number}"
-        said = [Link("known", "known", anchor, item.formula)]
-        if item.borne_out is False or item.contradictions:
-            word = "not borne out" if item.borne_out is False else "contradicted in part"
-            said.append(Link("contradicted", word, anchor, item.formula))
-        for pair in product(item.causes, item.effects):
-            links[pair] += said
-    for number, hypothesis in enumerate(hypotheses):
-        kind: Literal["new", "proposed"] = "new" if wording.is_new(hypothesis) else "proposed"
-        title = f"{hypothesis.formula}: {wording.verdict(hypothesis)}"
-        link = Link(kind, f"{kind}: {hypothesis.relation}", f"hypothesis-{number}", title)
-        links[hypothesis.cause, hypothesis.effect].append(link)
+def relation_matrix(summary: Summary) -> RelationMatrix:
+    links: dict[tuple[str, str], Link] = {}
+    for link in sorted(_links(summary), key=lambda each: list(KINDS).index(each.kind)):
+        links.setdefault((link.cause, link.effect), link)
     causes, effects = (list(dict.fromkeys(pair[side] for pair in links)) for side in (0, 1))
-    return RelationMatrix(causes, effects, dict(links))
+    whole = max(len(causes), len(effects)) <= MOST_ATTRIBUTES
+    return RelationMatrix(causes[:MOST_ATTRIBUTES], effects[:MOST_ATTRIBUTES], links, whole)
+
+
+def _links(summary: Summary) -> Iterator[Link]:
+    for number, item in enumerate(summary.items):
+        kind = "contradicted" if item.borne_out is False or item.contradictions else "known"
+        for cause, effect in product(item.causes, item.effects):
+            yield Link(cause, effect, kind, item.formula, f"item-{number}")
+    for number, finding in enumerate(summary.findings):
+        for cause, effect in product(finding.attributes, mentions(finding.succedent)):
+            yield Link(cause, effect, "new", finding.label, f"finding-{number}")
+    for number, each in enumerate(summary.hypotheses):
+        title = f"{each.formula}: {wording.verdict(each)}"
+        yield Link(each.cause, each.effect, "proposed", title, f"hypothesis-{number}")

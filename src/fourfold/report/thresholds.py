@@ -49,16 +49,16 @@ def hint_for_no_rules(rules: Rules, relevant: int) -> str:
     quantifier = rules.study.quantifier
     base = _base(quantifier, rules.rows)
     key = "base" if base == (quantifier.base or 1) else "support"
-    ask = f"lower `{key}`, which asks for {base:,} of the {rules.rows:,} rows"
+    ask = f"lower {key}, which asks for {base:,} of the {rules.rows:,} rows"
     if (most := _commonest_succedent(rules)) < base:
         return f"No succedent holds in more than {most:,} rows, so {ask}."
     changes = [
-        f"{_KEYS[key][1]} `{key}` from {value.p if isinstance(value, Critical) else value:g}"
+        f"{_KEYS[key][1]} {key} from {value.p if isinstance(value, Critical) else value:g}"
         for key, value in _given(quantifier).items()
     ]
     changes += [ask] if base > 1 else []
     if not changes:
-        return "No antecedent holds in any row together with a succedent. Check `where` and the categories."
+        return "No antecedent holds in any row together with a succedent. Check the rows and categories used."
     return f"To get some, {', or '.join(changes)}."
 
 

@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from math import isinf
 
-from fourfold.knowledge.models import Hypothesis, ItemSummary
+from fourfold.knowledge.models import Conclusion, Hypothesis, ItemSummary
 from fourfold.matrix.profile import Column
 from fourfold.report.summary import Summary
 
 FINDINGS_SHOWN = 20
 CATEGORIES_SHOWN = 15
-TABLE_3 = ("What you knew", "In the data", "Explained", "Not", "Conclusion")
+TABLE_3 = ("What you knew", "In the data", "Rules explained", "Others", "Conclusion")
 
-_CONCLUSIONS = {"some left": "more to read"}
 _VERDICTS = {
     None: "not tested",
     "known": "known already",
@@ -64,6 +63,8 @@ def headline(summary: Summary) -> str:
     found = counted(len(summary.findings), "finding") if summary.findings else "No findings"
     if not summary.complete:
         return f"{found} so far"
+    if not summary.rules and not summary.findings:
+        return "No true rules and no findings"
     applied = any(item.conclusion != "not applied" for item in summary.items)
     return f"{found} beyond what you knew" if applied else found
 
@@ -101,7 +102,7 @@ def search(summary: Summary) -> str:
     verb = "Searched" if summary.complete else "Searched part of"
     return (
         f"{verb} {roughly(summary.relevant)} possible rule{'s' * (summary.relevant != 1)} "
-        f"in {work.seconds:.2f} s; {roughly(work.verified)} had to be counted."
+        f"in {max(work.seconds, 0.01):.2f} s; {roughly(work.verified)} had to be counted."
     )
 
 
@@ -109,7 +110,7 @@ def no_findings(summary: Summary) -> str:
     if not summary.complete:
         return "Nothing stands out in the part that was searched."
     beyond = "what you knew and chance" if summary.items else "chance"
-    return f"No group of rows stands out by more than {beyond} would explain."
+    return f"Nothing that was tested stands out by more than {beyond} would explain."
 
 
 def borne_out(item: ItemSummary) -> str:
@@ -143,7 +144,11 @@ def marked(item: ItemSummary) -> str:
 def table_3(item: ItemSummary) -> list[str]:
     """An item's row under `TABLE_3`, after Table 3 of the 2013 paper."""
     counts = [f"{count:,}" if item.profile else "" for count in (item.consequences, item.outside)]
-    return [item.formula, borne_out(item), *counts, _CONCLUSIONS.get(item.conclusion, item.conclusion)]
+    return [item.formula, borne_out(item), *counts, conclusion(item.conclusion)]
+
+
+def conclusion(name: Conclusion) -> str:
+    return "more to read" if name == "some left" else name
 
 
 def table_4(hypothesis: Hypothesis, complete: bool) -> str:
@@ -155,8 +160,12 @@ def table_4(hypothesis: Hypothesis, complete: bool) -> str:
         f"Of {linking} from {hypothesis.cause} to {hypothesis.effect}, {hypothesis.inside:,} would follow "
         f"from it and {hypothesis.outside:,} would not"
     )
-    strength = f", which is {'a' if hypothesis.indicated else 'no'} strong indication" if complete else ""
-    test = "" if hypothesis.p_value is None else f" Tested, its adjusted p is {p_value(hypothesis.p_value)}."
+    strength = f": {'an' if hypothesis.indicated else 'no'} indication, by count alone" if complete else ""
+    test = (
+        ""
+        if hypothesis.p_value is None
+        else f" The test gives an adjusted p of {p_value(hypothesis.p_value)}."
+    )
     return f"{counts}{strength}. It would explain {hypothesis.new:,} that are now unexplained.{test}"
 
 
@@ -165,7 +174,7 @@ def is_new(hypothesis: Hypothesis) -> bool:
 
 
 def p_value(p: float) -> str:
-    return "below 1e-99" if p < 1e-99 else f"{p:.1e}" if p < 0.001 else f"{p:.2g}"
+    return "<1e-99" if p < 1e-99 else f"{p:.1e}" if p < 0.001 else f"{p:.2g}"
 
 
 def kind(column: Column) -> str:

@@ -67,7 +67,10 @@ async function explore(about, rules) {
   for (const axis of [axes.x, axes.y]) addOptions(axis, measureOptions(measures));
   axes.y.value = "lift";
   const scatter = scatterPlot(byId("scatter"), rules, chosenAxes, { onRegion: setRegion, onPick: pick });
-  const table = await ruleTable(byId("table"), rules, measures.slice(0, MEASURES_IN_TABLE), pick);
+  const table = await ruleTable(byId("table"), rules, measures.slice(0, MEASURES_IN_TABLE), (rule) => {
+    pick(rule);
+    byId("detail-rule").scrollIntoView({ block: "nearest" });
+  });
   pick(picked);
   count();
 

@@ -10,7 +10,8 @@ function categoryAxis(categories, cause, width) {
   const room = width / categories.length;
   const slanted = longest > room - 4;
   const ticks = categories.filter((_, index) => !slanted || index % Math.ceil(16 / room) === 0);
-  const options = { tickFormat: label, tickRotate: slanted ? -35 : 0, tickSize: 0, label: cause, labelAnchor: "center" };
+  const title = categories.includes(cause) ? null : cause;
+  const options = { tickFormat: label, tickRotate: slanted ? -35 : 0, tickSize: 0, label: title, labelAnchor: "center" };
   return { mark: Plot.axisX(ticks, options), marginBottom: slanted ? 34 + longest * 0.55 : 36 };
 }
 
@@ -24,7 +25,7 @@ function zoneMarks(points, top) {
   ];
 }
 
-function profileChart({ cause, effect, points, top }, width) {
+function profileChart({ cause, effect, points, top, ordered }, width) {
   const axis = categoryAxis(points.map((point) => point.category), cause, width - 44);
   const ceiling = d3.nice(0, top, 4)[1];
   const tone = "var(--ink-of-dots)";
@@ -40,10 +41,10 @@ function profileChart({ cause, effect, points, top }, width) {
       zoneMarks(points, ceiling),
       axis.mark,
       Plot.ruleY([0], { strokeOpacity: 0.4 }),
-      Plot.line(points, { ...expected, strokeDasharray: "3 3", strokeWidth: 1 }),
+      ordered ? Plot.line(points, { ...expected, strokeDasharray: "3 3", strokeWidth: 1 }) : null,
       Plot.dot(points, { ...expected, fill: "var(--card)", r: 3.5 }),
       Plot.ruleX(points, { x: "category", y1: "low", y2: "high", stroke: tone, strokeOpacity: 0.45 }),
-      Plot.line(points, { x: "category", y: "rate", stroke: tone }),
+      ordered ? Plot.line(points, { x: "category", y: "rate", stroke: tone }) : null,
       Plot.dot(points, { x: "category", y: "rate", fill: tone, r: 3.5, title }),
     ],
   });

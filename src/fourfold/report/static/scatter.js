@@ -4,10 +4,11 @@ const SCATTER_HEIGHT = 340;
 const PICK_RADIUS = 14;
 
 function axisFor(measure, rules) {
-  const domain = d3.extent(rules, (rule) => rule[measure.name]);
-  const wide = domain[0] > 0 && domain[1] / domain[0] > 50;
+  const [least = 0, most = 1] = d3.extent(rules, (rule) => rule[measure.name]);
+  const domain = least < most ? [least, most] : [least * 0.9, least * 1.1 || 1];
+  const wide = domain[0] > 0 && domain[1] / domain[0] > 25;
   const label = wide ? `${measure.label} (log scale)` : measure.label;
-  const tickFormat = measure.format === "share" ? ".1~%" : measure.format === "count" ? "," : "~g";
+  const tickFormat = { share: "~%", p: ".2~g" }[measure.format] ?? ",~f";
   return { domain, label, tickFormat, type: wide ? "log" : "linear", ticks: 5, grid: true, inset: 8 };
 }
 

@@ -16,7 +16,7 @@ const asButton = (...children) => element("button", { type: "button", className:
 
 function measureColumn({ name, label, format }) {
   return {
-    field: name, title: label, minWidth: 74, widthGrow: 1, hozAlign: "right", headerHozAlign: "right",
+    field: name, title: label, minWidth: 80, widthGrow: 1, hozAlign: "right", headerHozAlign: "right",
     sorter: "number", sorterParams: { alignEmptyValues: "bottom" },
     headerSortStartingDir: format === "p" ? "asc" : "desc",
     formatter: (cell) => shown(cell.getValue(), format),
@@ -31,21 +31,20 @@ function ruleTable(box, rules, measures, onPick) {
     data: rules,
     layout: "fitColumns",
     renderVertical: "basic",
-    responsiveLayout: "hide",
     pagination: true,
-    paginationSize: 12,
+    paginationSize: 10,
     paginationButtonCount: 3,
     placeholder: "No rule passes these filters.",
     columnDefaults: { resizable: false, headerWordWrap: true, titleFormatter: (cell) => asButton(cell.getValue()) },
     rowFormatter: markRow,
     columns: [
       {
-        field: "antecedent", title: "Rule", minWidth: 200, widthGrow: 7, responsive: 0, cssClass: "rule",
+        field: "antecedent", title: "Rule", minWidth: 220, widthGrow: 7, cssClass: "rule",
         sorter: (a, b) => d3.ascending(a, b), formatter: (cell) => asButton(...ruleText(cell.getData())),
       },
       ...measures.map(measureColumn),
       {
-        field: "status", title: "Status", width: 112, responsive: 1,
+        field: "status", title: "Status", width: 118,
         sorter: (a, b) => d3.ascending(a, b), formatter: (cell) => statusTags(cell.getData()),
       },
     ],
