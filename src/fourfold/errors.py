@@ -20,6 +20,10 @@ class DataError(FourfoldError):
     """A table or a saved run cannot be read or written."""
 
 
+class ClusterError(FourfoldError):
+    """A Dask cluster cannot be reached, or cannot run the search."""
+
+
 def suggest(wrong: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists the first few."""
     folded = {choice.casefold(): choice for choice in choices}

@@ -5,10 +5,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numpy.typing import NDArray
 
 from fourfold.notices import notice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any
+"""One element of a structured array. Kernels read and write its fields as attributes."""
+Records = NDArray[Any]
 
 # Kernels work in arrays that their callers allocate, so they need no reference counts (`_nrt`),
 # which would otherwise cost more than the arithmetic in a tight loop.
