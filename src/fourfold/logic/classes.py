@@ -1,9 +1,10 @@
 """For each class of quantifiers, the moves of rows between cells that keep a true rule true."""
 
-from collections.abc import Collection, Set
-from functools import lru_cache
+from collections.abc import Set
+from functools import cache
+from itertools import product
 
-from fourfold.logic.moves import Move
+from fourfold.logic.moves import PLACES, Move
 from fourfold.study.model import Missing
 
 Mask = dict[str, str]
@@ -25,51 +26,57 @@ MASKS = {
     "BA": _masks("a b c bcd x", "a c b bcd x"),
 }
 
-# The cells that cannot be empty in a true rule.
-NEEDS = {"Base": "a", "Ceil": "", "I": "a", "D": "a", "E": "a", "F": "ad", "BA": "abc"}
+# The cells that cannot be empty in a true rule. Every quantifier includes Base, which needs a.
+NEEDS = {name: {"a"} for name in MASKS} | {"F": {"a", "d"}, "BA": {"a", "b", "c"}}
+
+# Outside average holds by being above average or by being below it.
+_BRANCHES = {name: [name] for name in MASKS} | {"OA": ["F", "BA"]}
 
 
-def branches(name: str) -> tuple[str, ...]:
-    """Outside average holds by being above average or by being below it."""
-    return ("F", "BA") if name == "OA" else (name,)
-
-
-@lru_cache(maxsize=4096)
-def is_sound(moves: frozenset[Move], classes: frozenset[str], missing: Missing = "ignore") -> bool:
+def is_sound(moves: Set[Move], classes: Set[str], missing: Missing = "ignore") -> bool:
     """Whether these moves keep a rule true under every quantifier of these classes."""
-    if lacking(moves, classes):
+    if lacking(moves, classes, missing):
         return True
-    return all(bool(place) == bool(goal) for place, goal in moves) and not obstacles(moves, classes, missing)
+    return not obstacles(moves, classes, missing) and same_condition(moves)
 
 
-def lacking(moves: Collection[Move], classes: Set[str]) -> str:
+def same_condition(moves: Set[Move]) -> bool:
+    return all(bool(place) == bool(goal) for place, goal in moves)
+
+
+def lacking(moves: Set[Move], classes: Set[str], missing: Missing) -> set[str]:
     """The cells whose lack of any row keeps the premise from ever being true, if that is so."""
-    for name in sorted({"Base", *classes}):
-        empty = [_empty_cells(moves, branch) for branch in branches(name)]
+    filled = _filled(moves, missing)
+    for name in ["Base", *sorted(classes)]:
+        empty = [NEEDS[branch] - filled for branch in _BRANCHES[name]]
         if all(empty):
-            return "".join(sorted(set().union(*empty)))
-    return ""
+            return set.union(*empty)
+    return set()
 
 
-def obstacles(moves: Collection[Move], classes: Set[str], missing: Missing) -> list[Move]:
+def obstacles(moves: Set[Move], classes: Set[str], missing: Missing) -> set[Move]:
     """The moves that some class forbids, under whichever of its masks forbids the fewest."""
-    forbidden: set[Move] = set()
-    for name in {"Base", *classes}:
-        for branch in branches(name):
-            if not _empty_cells(moves, branch):
-                failures = ([m for m in moves if not _allows(mask, m, missing)] for mask in MASKS[branch])
-                forbidden.update(min(failures, key=len))
-    return sorted(forbidden, key=lambda move: (len(move[0] + move[1]), move))
+    filled = _filled(moves, missing)
+    branches = [
+        branch for name in {"Base", *classes} for branch in _BRANCHES[name] if NEEDS[branch] <= filled
+    ]
+    fewest = [min((each & moves for each in _forbidden(branch, missing)), key=len) for branch in branches]
+    return set().union(*fewest)
 
 
-def _empty_cells(moves: Collection[Move], name: str) -> set[str]:
-    return set(NEEDS[name]).difference(*(place for place, _ in moves))
+def _filled(moves: Set[Move], missing: Missing) -> set[str]:
+    """The cells that can hold a row. Only an optimist counts on a row that a gap leaves undecided."""
+    places = {place for place, _ in moves}
+    return set("".join(places)) if missing == "optimistic" else places
+
+
+@cache
+def _forbidden(name: str, missing: Missing) -> list[set[Move]]:
+    return [{m for m in product(PLACES, PLACES) if not _allows(mask, m, missing)} for mask in MASKS[name]]
 
 
 def _allows(mask: Mask, move: Move, missing: Missing) -> bool:
     place, goal = move
-    if not place or not goal:
-        return True
     if missing == "secured":  # Any filling of the conclusion is as good as some filling of the premise.
         return all(any(end in mask[start] for start in place) for end in goal)
     if missing == "optimistic":  # Any filling of the premise leads to some filling of the conclusion.

@@ -8,11 +8,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from fourfold.language.attributes import Attribute
-from fourfold.logic.moves import Move, Row
+from fourfold.logic.moves import PLACES, Move, Row
+from fourfold.logic.quantifiers import Thresholds
 from fourfold.study.model import Missing, Quantifier
 
-# The places of a row in the order of a rule's nine counts.
-_PLACES = ("a", "b", "c", "d", "ab", "ac", "cd", "bd", "abcd")
 _TRIES = 4000
 
 
@@ -53,12 +52,10 @@ def find_counterexample(
     moves: dict[Move, Row], quantifier: Quantifier, missing: Missing
 ) -> Counterexample | None:
     """Try the quantifier itself on seeded random mixtures of the moves' rows, in ever larger tables."""
-    from fourfold.logic.quantifiers import Thresholds
-
     ordered = sorted(moves)
-    width = len(_PLACES) if missing in ("secured", "optimistic") else 4
+    width = len(PLACES) if missing in ("secured", "optimistic") else 4
     in_premise, in_conclusion = (
-        np.array([[move[side] == place for place in _PLACES[:width]] for move in ordered], np.int32)
+        np.array([[move[side] == place for place in PLACES[:width]] for move in ordered], np.int32)
         for side in (0, 1)
     )
     random = np.random.default_rng(0)

@@ -8,6 +8,7 @@ from fourfold.language.syntax import Rule
 from fourfold.logic.classes import is_sound, lacking, obstacles
 from fourfold.logic.counterexamples import Counterexample, find_counterexample
 from fourfold.logic.moves import Move, Row, find_moves
+from fourfold.logic.quantifiers import classes_of
 from fourfold.logic.reasons import why_not, why_so, why_vacuous
 from fourfold.study.model import Missing, Quantifier
 
@@ -32,28 +33,26 @@ class Deduction:
 
 def deduce(premise: Rule, conclusion: Rule, quantifier: Quantifier, missing: Missing) -> Deduction:
     """The answer with its reason and, for a no, a counterexample if one is found."""
-    from fourfold.logic.quantifiers import classes_of
-
     classes = classes_of(quantifier)
     moves = _moves(premise, conclusion, missing)
-    if cells := lacking(moves, classes):
+    if cells := lacking(moves.keys(), classes, missing):
         return Deduction(premise, conclusion, True, why_vacuous(cells))
-    if is_sound(frozenset(moves), classes, missing):
+    if is_sound(moves.keys(), classes, missing):
         return Deduction(premise, conclusion, True, why_so(moves, classes))
     counterexample = find_counterexample(moves, quantifier, missing)
-    reason = why_not(moves, obstacles(moves, classes, missing), counterexample is not None)
+    reason = why_not(moves, obstacles(moves.keys(), classes, missing), counterexample is not None)
     return Deduction(premise, conclusion, False, reason, counterexample)
 
 
 @lru_cache(maxsize=1 << 16)
 def entails(premise: Rule, conclusion: Rule, classes: frozenset[str], missing: Missing = "delete") -> bool:
     """Whether the conclusion is true wherever the premise is, for any quantifier of these classes."""
-    return is_sound(frozenset(_moves(premise, conclusion, missing)), classes, missing)
+    return is_sound(_moves(premise, conclusion, missing).keys(), classes, missing)
 
 
 def is_vacuous(rule: Rule, classes: Set[str], missing: Missing = "delete") -> bool:
     """Whether the rule can never be true, so that anything follows from it."""
-    return bool(lacking(_moves(rule, rule, missing), classes))
+    return bool(lacking(_moves(rule, rule, missing).keys(), classes, missing))
 
 
 def is_plain(rule: Rule) -> bool:

@@ -13,6 +13,8 @@ Move = tuple[Place, Place]
 Row = dict[Attribute, int]
 """A category for each attribute, by position. A position past the named categories is a gap."""
 
+PLACES = ("a", "b", "c", "d", "ab", "ac", "cd", "bd", "abcd")
+"""The places within the condition, in the order of a rule's nine counts."""
 MAX_STATES = 100_000
 _CELLS = {"a": (True, True), "b": (True, False), "c": (False, True), "d": (False, False)}
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Set
 
 from fourfold.language.syntax import Cedent, Literal
+from fourfold.logic.classes import same_condition
 from fourfold.logic.counterexamples import category_name
 from fourfold.logic.moves import Move, Place, Row
 
@@ -29,8 +30,8 @@ _KEPT = {
 _KEPT["E"] = _KEPT["D"]
 
 
-def why_vacuous(cells: str) -> str:
-    wanted = ", or ".join(f"{_SATISFIES[cell]} ({cell})" for cell in cells)
+def why_vacuous(cells: Set[str]) -> str:
+    wanted = ", or ".join(f"{_SATISFIES[cell]} ({cell})" for cell in sorted(cells))
     return (
         f"The premise can never be true, so anything follows from it: the quantifier needs a row that "
         f"satisfies {wanted}, and there can be none."
@@ -46,11 +47,11 @@ def why_so(moves: Collection[Move], classes: Set[str]) -> str:
     return " ".join(dict.fromkeys(_KEPT[name] for name in _KEPT if name in {"Base", *classes}))
 
 
-def why_not(moves: dict[Move, Row], obstacles: list[Move], refuted: bool) -> str:
-    if any(bool(place) != bool(goal) for place, goal in moves):
+def why_not(moves: dict[Move, Row], obstacles: Set[Move], refuted: bool) -> str:
+    if not same_condition(moves.keys()):
         reason = "The two rules have different conditions, so they speak of different rows."
     else:
-        place, goal = obstacles[0]
+        place, goal = min(obstacles, key=lambda move: (len("".join(move)), move))
         reason = (
             f"{_a_row(moves[place, goal])} {_stands(place, 'premise')} but {_stands(goal, 'conclusion')}, "
             f"which can weaken the rule."

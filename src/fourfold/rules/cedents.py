@@ -38,9 +38,7 @@ class Cedents:
             ]
             for cedent in cedents
         ]
-        codes = np.full((len(rows), max(map(len, rows), default=0)), -1, code_type(len(known)))
-        for padded, row in zip(codes, rows, strict=True):
-            padded[: len(row)] = row
+        codes = padded(rows).astype(code_type(len(known)))
         return cls(tuple(key[0] for key in known), np.array([key[2] for key in known], np.int32), codes)
 
     def __len__(self) -> int:
@@ -120,6 +118,15 @@ class Cedents:
             # A bracket opens or closes wherever a run of "or" starts or ends.
             frames += (joined != np.roll(joined, -1, axis=1)) & bracketed[:, None]
         return frames
+
+
+def padded(rows: list[list[int]]) -> NDArray[np.int32]:
+    """Lists of unequal length as one array, filled up with -1."""
+    lengths = np.array([len(row) for row in rows], np.intp)
+    filled = np.arange(lengths.max(initial=0)) < lengths[:, None]
+    table = np.full(filled.shape, -1, np.int32)
+    table[filled] = [entry for row in rows for entry in row]
+    return table
 
 
 def code_type(literals: int) -> type[np.signedinteger]:

@@ -1,7 +1,8 @@
 """A collection of rules with their counts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -13,9 +14,13 @@ from fourfold.language.attributes import Vocabulary
 from fourfold.language.syntax import Rule
 from fourfold.matrix.matrix import Matrix
 from fourfold.rules.cedents import Cedents
+from fourfold.rules.grouping import Index
 from fourfold.rules.measures import COUNTS, MEASURES
+from fourfold.rules.prime import premises
 from fourfold.rules.printing import SHOWN, as_html, as_text
 from fourfold.rules.reading import read_cedents
+from fourfold.rules.redundancy import mirrors, more_general, same_rows
+from fourfold.rules.significance import corrected_p_values
 from fourfold.rules.tables import SIDES, all_columns, columns_behind, tabulate, usual_columns
 from fourfold.rules.work import Work
 from fourfold.study.model import Study
@@ -44,6 +49,7 @@ class Rules:
     """The matrix they were counted on. A saved run holds none."""
     columns: pl.DataFrame = field(default_factory=pl.DataFrame)
     """What later steps say about each rule, such as its status."""
+    _dropped: "Callable[[], Rules] | None" = None
 
     @classmethod
     def from_text(cls, rules: Iterable[str | Rule], study: Study, matrix: Matrix) -> "Rules":
@@ -188,12 +194,51 @@ class Rules:
         from fourfold.language.parsing import parse_rule
         from fourfold.matrix.bitstrings import unpack
 
-        if self.matrix is None:
-            raise StudyError("A saved run holds no rows of data. Run its study again to get at them.")
         if not isinstance(rule, Rule):
             rule = parse_rule(rule, self.attributes) if isinstance(rule, str) else self.rule(rule)
-        true, _ = self.matrix.truth(rule.antecedent & rule.condition)
+        true, _ = self.require_matrix().truth(rule.antecedent & rule.condition)
         return unpack(true, self.rows)
+
+    def require_matrix(self) -> Matrix:
+        if self.matrix is None:
+            raise StudyError("A saved run holds no rows of data. Run its study again to get at them.")
+        return self.matrix
+
+    def prime(self) -> "Rules":
+        """Drop each rule that follows from a simpler one."""
+        return self._without(premises(self), "follows_from")
+
+    def improving(self, by: str = "confidence", larger_is_better: bool | None = None) -> "Rules":
+        """Drop each rule that is no better than a more general one."""
+        return self._without(more_general(self, by, larger_is_better), "no_better_than")
+
+    def without_same_rows(self) -> "Rules":
+        """Drop each rule that is true and false in the same rows as a simpler one."""
+        return self._without(same_rows(self), "same_rows_as")
+
+    def without_mirrors(self) -> "Rules":
+        """Of A => B and B => A under a symmetric quantifier, drop the one that comes later in text."""
+        return self._without(mirrors(self), "mirror_of")
+
+    def significant(self, alpha: float = 0.05, method: str = "holm", tests: int | None = None) -> "Rules":
+        """Keep the rules that pass Fisher's test, corrected for `tests`: by default all relevant rules."""
+        if not 0 < alpha < 1:
+            raise StudyError(f"`alpha` must lie between 0 and 1, as 0.05 does, but it is {alpha}.")
+        corrected = corrected_p_values(self, method, tests)
+        tested = self.with_columns(p_corrected=corrected)
+        return replace(tested.take(corrected <= alpha), _dropped=partial(tested.take, corrected > alpha))
+
+    @property
+    def dropped(self) -> "Rules":
+        """What the last of the five filters above dropped, with a column that says why."""
+        return replace(self._dropped() if self._dropped else self.head(0), _dropped=None)
+
+    def _without(self, kept_instead: Index, column: str) -> "Rules":
+        return replace(self.take(kept_instead < 0), _dropped=partial(self._replaced, kept_instead, column))
+
+    def _replaced(self, kept_instead: Index, column: str) -> "Rules":
+        gone = kept_instead >= 0
+        return self.take(gone).with_columns(self.take(kept_instead[gone])["rule"].alias(column))
 
     def show(self, n: int | None = None) -> None:
         """Print the first n rules, or all."""

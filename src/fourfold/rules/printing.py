@@ -51,4 +51,9 @@ def _cells(rules: "Rules", shown: int) -> list[list[str]]:
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
-    return "-" if value is None else str(value)
+    return "-" if value is None else inert(str(value))
+
+
+def inert(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

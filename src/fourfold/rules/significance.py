@@ -1,0 +1,42 @@
+"""Fisher's test for each rule, corrected for all the rules that were searched."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fourfold.errors import StudyError, suggest
+from fourfold.logic.quantifiers import classes_of
+from fourfold.logic.tails import fisher
+from fourfold.rules.measures import Floats
+from fourfold.rules.relevant import relevant_rules
+
+if TYPE_CHECKING:
+    from fourfold.rules.collection import Rules
+
+METHODS = ("holm", "bonferroni")
+
+
+def corrected_p_values(rules: "Rules", method: str, tests: int | None) -> Floats:
+    """The rules that were searched but are not here count as tests with a p-value of 1."""
+    if method not in METHODS:
+        raise StudyError(f"There is no correction {method!r}. {suggest(method, METHODS)}")
+    if tests is None:
+        tests = max(relevant_rules(rules.study, rules.attributes).total(), len(rules))
+    elif tests < len(rules):
+        raise StudyError(f"`tests` is {tests:,}, but at least these {len(rules):,} rules were searched.")
+    p_values, family = _p_values(rules), float(min(tests, 10**308))
+    if method == "bonferroni":
+        return np.minimum(p_values * family, 1)
+    order = np.argsort(p_values)
+    p_values[order] = np.maximum.accumulate(p_values[order] * (family - np.arange(len(order))))
+    return np.minimum(p_values, 1)
+
+
+def _p_values(rules: "Rules") -> Floats:
+    """One-sided in the direction that the quantifier looks, and two-sided if it looks both ways."""
+    classes, negated = classes_of(rules.study.quantifier), [1, 0, 3, 2]
+    if "BA" in classes:
+        return fisher(rules.counts[:, negated])
+    if "OA" in classes:
+        return np.minimum(2 * np.minimum(fisher(rules.counts), fisher(rules.counts[:, negated])), 1)
+    return fisher(rules.counts)
