@@ -8,7 +8,7 @@ result = ff.discover(ff.nhanes(), target="Diabetes(yes)", known=["BMI raises Dia
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from fourfold.errors import DataError, FourfoldError, StudyError, TextError
+from fourfold.errors import ClusterError, DataError, FourfoldError, StudyError, TextError
 
 # Each name is imported at its first use, so that `fourfold --help` waits for neither Numba nor Polars.
 _HOMES = {
@@ -47,6 +47,7 @@ def __dir__() -> list[str]:
 
 
 __all__ = [
+    "ClusterError",
     "Data",
     "DataError",
     "Definition",

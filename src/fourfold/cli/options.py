@@ -44,8 +44,8 @@ class ReadingOptions:
     """The row that holds the columns' names, from 1, or 0 if there is none."""
     day_first: Annotated[bool | None, Parameter(negative="--month-first")] = None
     """Whether 01/02/2020 is in February or in January."""
-    ragged: Literal["error", "pad"] | None = None
-    """What to do with rows that have too few cells."""
+    ragged: Literal["error", "pad", "skip"] | None = None
+    """What to do with rows that have too few or too many cells."""
     duplicates: Literal["error", "number"] | None = None
     """What to do with columns of the same name."""
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 NHANES = Path(__file__).parents[1] / "data" / "nhanes.csv"
 INTRODUCTION = """\
 What goes with diabetes, beyond age and BMI, which are known to raise it?
-Data: adults in the US health survey NHANES 2017-2018 (CDC/NCHS, public domain), unweighted.
+Data: US health survey NHANES 2017-2018 (CDC/NCHS, public domain), unweighted.
 """
 
 _ORDER = {

@@ -78,7 +78,7 @@ def discover(
     from fourfold.runs.proposal import propose
 
     settings = settings_from(reading).replace(path=path_of(data))
-    table = open_table(data, settings)
+    table = open_table(data, settings, threads)
     order = {name: list(categories) for name, categories in (reading.get("order") or {}).items()}
     study, notes = propose(table, target, listed(known), listed(exclude), order, settings)
     return _run(study, build_matrix(study, table, threads=threads), threads, scheduler, notes)

@@ -24,7 +24,7 @@ class Reading(TypedDict, total=False):
     decimal: Literal[".", ","]
     header_row: int
     day_first: bool
-    ragged: Literal["error", "pad"]
+    ragged: Literal["error", "pad", "skip"]
     duplicates: Literal["error", "number"]
     kinds: Mapping[str, str]
     order: Mapping[str, Sequence[Any]]
@@ -68,4 +68,10 @@ def path_of(data: object) -> Path | None:
 
 def written_out(study: Study, matrix: Matrix) -> Study:
     """The study with the choices that were made in reading its data."""
-    return study.replace(data=matrix.data, attributes=matrix.definitions)
+    named_elsewhere = set(study.replace(attributes={}).attribute_names)
+    definitions = {
+        name: definition
+        for name, definition in matrix.definitions.items()
+        if definition != Definition() or name not in named_elsewhere
+    }
+    return study.replace(data=matrix.data, attributes=definitions)

@@ -61,8 +61,9 @@ class Data(Section):
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     header_row: Annotated[int, whole(0)] | None = None
+    footer_rows: Annotated[int, whole(0)] | None = None
     day_first: bool | None = None
-    ragged: Literal["error", "pad"] = "error"
+    ragged: Literal["error", "pad", "skip"] = "error"
     duplicates: Literal["error", "number"] = "error"
     kinds: dict[str, Literal["number", "date", "text", "verbatim"]] = {}
 

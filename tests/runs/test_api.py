@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import fourfold as ff
+
+
+def test_every_public_name_exists_and_is_documented():
+    assert {name for names in ff._HOMES.values() for name in names} < set(ff.__all__)
+    assert all(getattr(ff, name).__doc__ for name in ff.__all__)
+    with pytest.raises(AttributeError):
+        ff.absent  # noqa: B018
+
+
+def test_a_frame_replaces_only_the_path(clinic):
+    study = ff.Study.load("study.toml").replace(data={"path": "clinic.csv", "where": "Age >= 40"})
+    rules = ff.mine(study, clinic)
+    assert rules == ff.mine(study) == ff.mine("study.toml", clinic.filter(pl.col("Age") >= 40))
+    assert rules.study.data == ff.Data(where="Age >= 40")
+
+
+def test_reading_options_add_to_the_study(clinic):
+    study = ff.Study.load("study.toml").replace(data={"path": "clinic.csv", "na": "north"})
+    rules = ff.mine(study, na="south", order={"Diabetes": ["yes", "no"]})
+    assert rules.attributes["Region"].categories == ("=east",)
+    assert rules.attributes["Diabetes"].categories == ("yes", "no")
+    with pytest.raises(ff.StudyError, match="Did you mean 'separator'"):
+        ff.mine(study, seperator=";")
+
+
+def test_the_steps_alone_agree_with_the_whole_run(clinic):
+    result = ff.run("study.toml", known="Smoking raises Stroke(yes)")
+    mined = ff.mine("study.toml")
+    filtered = ff.filter_rules(mined, known="Smoking raises Stroke(yes)")
+    assert filtered.select("rule", "status", "item").equals(result.rules.select("rule", "status", "item"))
+    assert filtered["item"].drop_nulls().n_unique() == 2
+    assert "Smoking raises Stroke(yes)" in [hypothesis.formula for hypothesis in ff.synthesise(mined)]
+
+
+def test_prime_comes_before_top(clinic):
+    study = ff.Study.load("study.toml")
+    expected = ff.mine(study).prime().best(5, "confidence")
+    rules = ff.mine(study.replace(prime=True, top={"k": 5, "by": "confidence"}))
+    assert rules["rule"].equals(expected["rule"])
+    assert not rules["rule"].equals(ff.mine(study).best(5, "confidence")["rule"])
+
+
+def test_rules_given_as_text_are_counted_and_filtered(clinic):
+    texts = "# From elsewhere\nBMI(>=30) => Diabetes\n\nAge(>60) & Region(north) => Stroke(yes)"
+    rules = ff.filter_rules(ff.count("study.toml", texts))
+    assert rules["a"].to_list() == [
+        clinic.filter(pl.col("BMI") >= 30, Diabetes="yes").height,
+        clinic.filter(pl.col("Age") > 60, Region="north", Stroke="yes").height,
+    ]
+    assert rules.select("holds", "status").rows() == [(True, "atomic"), (False, "unexplained")]
+    with pytest.raises(ff.TextError, match=r"Rule 2: .*edges are 22, 26, 30"):
+        ff.count("study.toml", ["BMI(>=30) => Diabetes", "BMI(>=31) => Diabetes"])
+
+
+def test_consequences_use_the_zones_of_the_study(clinic):
+    item = ff.Knowledge(formula="BMI ↑+ Diabetes", high="BMI(>=26)")
+    listed = ff.consequences(
+        ff.Study.load("study.toml").replace(knowledge=[item]), "BMI raises Diabetes(yes)"
+    )
+    assert set(listed["antecedent"]) == {"BMI(26..<30)", "BMI(>=30)", "BMI(>=26)"}
+
+
+def test_why_finds_a_rule_in_any_order_or_counts_it(clinic):
+    result = ff.run("study.toml")
+    result.save("run")
+    for source in (result, "run"):
+        found = ff.why(source, "Region(north) & BMI(>=30) => Diabetes")
+        assert found.status == "agreed"
+        assert "p_adjusted" in found.rules.columns
+        assert ff.why(source, "BMI(<22) => Diabetes").reasons[0].startswith("It is false")
+        assert "does not search it" in repr(ff.why(source, "Age(>=50) => Diabetes"))
+
+
+def test_why_asks_for_data_only_if_it_needs_them(clinic):
+    ff.run("study.toml", clinic).save("run")
+    assert ff.why("run", "BMI(>=30) => Diabetes").status == "atomic"
+    with pytest.raises(ff.StudyError, match="give the data"):
+        ff.why("run", "BMI(<22) => Diabetes")
+    assert ff.why("run", "BMI(<22) => Diabetes", clinic).status == "unexplained"
+
+
+@pytest.mark.parametrize("has_data", [True, False])
+def test_follows(clinic, has_data):
+    if not has_data:
+        Path("clinic.csv").unlink()
+    assert ff.follows("study.toml", "Smoking(daily) => BMI(>=30)", "Smoking(daily) => BMI(>=26)")
+    assert not ff.follows("study.toml", "Smoking(daily) => BMI(>=26)", "Smoking(daily) => BMI(>=30)")
+
+
+def test_follows_without_data_allows_for_gaps_and_names_what_it_lacks(clinic):
+    study = ff.Study.load("study.toml").replace(data={})
+    rules = "Smoking(daily) => ~BMI(<30)", "Smoking(daily) => BMI(>=30)"
+    assert ff.follows(study, *rules)
+    assert not ff.follows(study.replace(missing="ignore"), *rules)
+    with pytest.raises(ff.StudyError, match="categories of Stroke are not known"):
+        ff.follows(study, "Smoking(daily) => Stroke(yes)", "Smoking(daily) => BMI(>=30)")
+
+
+def test_describe(clinic):
+    description = ff.describe(clinic, order={"Smoking": ["never", "former", "daily"]})
+    assert description["Smoking"].categories == ["never", "former", "daily"]
+    assert "Region" in repr(description)
+
+
+def test_a_result_shows_itself(clinic):
+    result = ff.discover(clinic, "Stroke(yes)")
+    assert [finding.attributes for finding in result.findings] == [["Smoking"]]
+    assert "Smoking" in repr(result)
+    assert "Smoking" in result._repr_html_()
+    assert ff.validate(result, clinic).findings[0].verdict == "held"
