@@ -1,9 +1,11 @@
-"""Rows are worked on batch by batch. A small table is one batch, which is kept with all that is known of it."""
+"""Some rows of some columns. A small table is one batch, kept with all that is known of it."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from fourfold.matrix.distinct import Cells
 from fourfold.matrix.tallies import Values
@@ -16,21 +18,27 @@ _WORTH_THREADS = 100_000
 
 
 class Batch:
-    def __init__(self, rows: int, columns: dict[str, pl.Series], threads: bool) -> None:
+    def __init__(self, rows: int, threads: bool) -> None:
         self.rows = rows
-        self.columns = columns
         self.threads = threads
-        self.decoded: dict[Hashable, tuple[Values, Cells]] = {}
-        self._cells: dict[str, Cells] = {}
+        self.cells: dict[Hashable, Cells] = {}
+        self.values: dict[Hashable, Values] = {}
+        """What the distinct cells mean."""
 
-    def cells(self, name: str) -> Cells:
-        if name not in self._cells:
-            self._cells[name] = Cells.of(self.columns[name])
-        return self._cells[name]
+    def add(self, names: Sequence[Hashable], columns: list[pl.Series]) -> "Batch":
+        # One large block is much quicker to get from the system than many small ones.
+        indices = np.empty((len(names), self.rows), np.uint32)
 
-    def filter(self, chosen: pl.Series) -> "Batch":
-        frame = pl.DataFrame(self.columns).filter(chosen)
-        return Batch(frame.height, frame.to_dict(), self.threads)
+        def add_one(position: int) -> None:
+            self.cells[names[position]] = Cells.of(columns[position], indices[position])
+
+        self.for_each(add_one, range(len(names)))
+        return self
+
+    def take(self, rows: NDArray[np.int64]) -> "Batch":
+        taken = Batch(len(rows), self.threads)
+        taken.cells = {name: cells.take(rows) for name, cells in self.cells.items()}
+        return taken
 
     def for_each(self, work: Callable[[Item], object], items: Sequence[Item]) -> None:
         """Work on several columns, side by side if that pays."""

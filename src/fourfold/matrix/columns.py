@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from fourfold.errors import StudyError, suggest
 from fourfold.matrix.batches import Batch
+from fourfold.matrix.distinct import Cells
 from fourfold.matrix.guessing import read_text
 from fourfold.matrix.headers import column_names
 from fourfold.matrix.numerals import Decimal, telling_decimal
@@ -30,7 +31,7 @@ class Columns:
         self.readings: dict[str, Reading] = {}
         self.are_small = source.rows * len(source.header) <= BATCH_CELLS
         self._threads = threads
-        self._whole = Batch(source.rows, {}, threads)
+        self._whole = Batch(source.rows, threads)
         for name in settings.kinds:
             self.check(name, "`kinds`")
 
@@ -42,8 +43,8 @@ class Columns:
     def batches(self, names: list[str], whole: bool = False) -> Iterator[Batch]:
         names = names or [next(iter(self.positions))]
         if self.are_small or whole:
-            if new := [name for name in names if name not in self._whole.columns]:
-                self._whole.columns |= self._batch(new, self.source.read(self._at(new))).columns
+            if new := [name for name in names if name not in self._whole.cells]:
+                self._whole.add(new, self.source.read(self._at(new)).get_columns())
             yield self._whole
         else:
             for frame in self.source.batches(self._at(names), min(BATCH_ROWS, BATCH_CELLS // len(names))):
@@ -57,21 +58,23 @@ class Columns:
         """Decide how to read these columns. Those of text take a pass over all rows."""
         if not (names := [name for name in names if name not in self.readings]):
             return
-        dtypes = dict(zip(names, self.source.dtypes(self._at(names)), strict=True))
+        example = next(self.batches(names)) if self.are_small else self.head(names, 1000)
         texts: dict[str, Counter[str]] = {}
-        for name, dtype in dtypes.items():
-            reading = read_typed(dtype, self.settings.na)
-            if reading and self.settings.kinds.get(name) in (None, reading.kind):
+        for name in names:
+            if reading := self._read_typed(name, example.cells[name].values):
                 self.readings[name] = reading
             else:
                 texts[name] = Counter()
         for batch in self.batches(list(texts)) if texts else ():
-            batch.for_each(partial(_count_texts, batch, texts), list(texts))
+            for name, counts in texts.items():
+                if len(counts) < MOST_VALUES:
+                    counts.update(_texts_of(batch.cells[name]))
         for name, counts in texts.items():
-            self.readings[name] = read_text(name, counts, dtypes[name], self.settings, self._usual_decimal)
+            dtype = example.cells[name].values.dtype
+            self.readings[name] = read_text(name, counts, dtype, self.settings, self._usual_decimal)
 
     def problem(self, name: str, listed: bool = False) -> str | None:
-        """Why a column is ambiguous, where, and which setting decides. `listed` values need no guess."""
+        """Why a column is ambiguous, where, and which setting decides. Listed values need no guess."""
         if self.settings.duplicates == "error" and name in self._namesakes:
             written, names = self.source.header[self.positions[name]], self._namesakes[name]
             places = " and ".join(str(position + 1) for position in self._at(names))
@@ -84,11 +87,18 @@ class Columns:
             return f"In column {name!r}, {show([doubt.cell])} in {place} {doubt.what}. {doubt.mend}"
         return None
 
+    def _read_typed(self, name: str, values: pl.Series) -> Reading | None:
+        reading = read_typed(values.dtype, self.settings.na)
+        if kind := self.settings.kinds.get(name):
+            return reading if reading and reading.kind == kind else None
+        # Long identifiers would run together as floats.
+        return None if values.dtype.is_integer() and (values.max() or 0) >= 10**15 else reading  # type: ignore[operator]
+
     def _at(self, names: list[str]) -> list[int]:
         return [self.positions[name] for name in names]
 
     def _batch(self, names: list[str], frame: pl.DataFrame) -> Batch:
-        return Batch(frame.height, dict(zip(names, frame.get_columns(), strict=True)), self._threads)
+        return Batch(frame.height, self._threads).add(names, frame.get_columns())
 
     @cached_property
     def _namesakes(self) -> dict[str, list[str]]:
@@ -100,7 +110,7 @@ class Columns:
     def _first_row(self, name: str, text: str) -> int:
         start = 0
         for batch in self.batches([name]):
-            cells = batch.cells(name)
+            cells = batch.cells[name]
             matches = np.array([tidy(cell or "") == text for cell in as_texts(cells.values)])
             if matches.any():
                 break
@@ -110,19 +120,16 @@ class Columns:
     def _usual_decimal(self, example: str) -> Decimal | None:
         """The mark for 1.234 or 1,234: that of the other columns, or else the only likely one."""
         separator, point = self.source.separator, "," not in example
-        if point and separator in (",", None):
-            return "."
-        return self._telling_decimal or ("." if separator == "," or (point and separator != ";") else None)
+        likely = separator == "," or (point and separator != ";")
+        return self._telling_decimal or ("." if likely else None)
 
     @cached_property
     def _telling_decimal(self) -> Decimal | None:
-        head = self.head(list(self.positions), 1000).columns.values()
+        head = self.source.read(list(self.positions.values()), 1000)
         texts = [column for column in head if column.dtype == pl.String]
         return telling_decimal(pl.concat(texts).unique().str.strip_chars()) if texts else None
 
 
-def _count_texts(batch: Batch, texts: dict[str, Counter[str]], name: str) -> None:
-    if len(texts[name]) < MOST_VALUES:
-        cells = batch.cells(name)
-        counts = zip(as_texts(cells.values), cells.counts.tolist(), strict=True)
-        texts[name].update({text: rows for text, rows in counts if text is not None})
+def _texts_of(cells: Cells) -> dict[str, int]:
+    counts = zip(as_texts(cells.values), cells.counts.tolist(), strict=True)
+    return {text: rows for text, rows in counts if text is not None}

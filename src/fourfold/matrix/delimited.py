@@ -8,7 +8,7 @@ import csv
 import re
 import tempfile
 from array import array
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 import polars as pl
 
 from fourfold.errors import DataError
-from fourfold.matrix.headers import HEAD_ROWS, find_header, header_names
+from fourfold.matrix.headers import HEAD_ROWS, TAIL_ROWS, find_footer, find_header, header_names
 from fourfold.matrix.records import UTF8, Record, TextFile
 from fourfold.matrix.sources import Source
 from fourfold.matrix.texts import counted
@@ -30,13 +30,13 @@ def open_delimited(path: Path, settings: Data) -> Source:
     head = file.head(HEAD_ROWS + (settings.header_row or 0))
     header_row = find_header(head, settings, notes)
     header = header_names(head, header_row)
-    if header_row == 1 and all(header) and (rows := _regular_rows(file, len(header))) is not None:
+    plain = header_row == 1 and all(header) and not settings.footer_rows
+    if plain and (rows := _regular_rows(file, len(header), settings)) is not None:
         scan = _scan(path, len(header), separator=file.separator, skip_lines=1)
-        return Source(
-            header, rows, lambda at: scan.select(pl.nth(at)), range(2, rows + 2), notes, file.separator
-        )
+        lines = range(2, rows + 2)
+        return Source(header, rows, lambda at: scan.select(pl.nth(at)), lines, notes, file.separator)
     width = _usual_width(header, head[header_row:])
-    records = islice(file.records(), header_row, None)
+    records = _without_footer(islice(file.records(), header_row, None), settings, notes)
     records = _even(records, header, width, settings, notes)
     return _copy(records, (header + [""] * width)[:width], notes, file.separator)
 
@@ -46,22 +46,31 @@ def _scan(path: Path, width: int, **layout: Any) -> pl.LazyFrame:
     return pl.scan_csv(path, has_header=False, schema=schema, glob=False, **layout)
 
 
-def _regular_rows(file: TextFile, width: int) -> int | None:
-    """The number of rows, if each line holds one, with the right number of cells and not all of them empty."""
+def _regular_rows(file: TextFile, width: int, settings: Data) -> int | None:
+    """The number of rows, if each line below the header is one, with the right number of cells."""
     if file.encoding != UTF8 or not file.separator.isascii():
         return None
     mark, line = re.escape(file.separator), pl.first()
     cell = f'(?:[^"{mark}\r]*|"(?:[^"]|"")*")'
-    regular = line.str.contains(f"^{cell}(?:{mark}{cell}){{{width - 1}}}$") & line.str.contains(
-        f'[^"\\s{mark}]'
-    )
+    even = line.str.contains(f"^{cell}(?:{mark}{cell}){{{width - 1}}}$")
+    regular = even & line.str.contains(f'[^"\\s{mark}]')
+    one_header = (line == file.first_line()).sum() <= 1
     try:
-        lines = pl.scan_lines(file.path, glob=False)
-        counts = lines.select(regular=regular.sum(), all=pl.len(), headers=(line == file.first_line()).sum())
-        regular_lines, all_lines, headers = counts.collect(engine="streaming").row(0)
+        scan = pl.scan_lines(file.path, glob=False)
+        facts = scan.select(regular=regular.all() & one_header, rows=pl.len() - 1, last=line.last())
+        all_regular, rows, last = facts.collect(engine="streaming").row(0)
     except pl.exceptions.PolarsError:
         return None
-    return int(all_lines) - 1 if regular_lines == all_lines and headers <= 1 else None
+    last_row = list(csv.reader([last or ""], delimiter=file.separator))
+    return rows if all_regular and not find_footer(last_row, settings, []) else None
+
+
+def _without_footer(records: Iterator[Record], settings: Data, notes: list[str]) -> Iterator[Record]:
+    tail = deque(islice(records, TAIL_ROWS + (settings.footer_rows or 0)))
+    for record in records:
+        tail.append(record)
+        yield tail.popleft()
+    yield from islice(tail, len(tail) - find_footer([cells for _, cells in tail], settings, notes))
 
 
 def _usual_width(header: list[str], rows: list[list[str]]) -> int:
@@ -98,7 +107,7 @@ def _ragged(line: int, cells: list[str], width: int) -> DataError:
     short = 'Set `ragged = "pad"` to fill such rows with gaps'
     long = "Put quotes around cells that hold the separator, check `separator` and `header_row`"
     return DataError(
-        f"The row on line {line} has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}. "
+        f"The row on line {line} is ragged: it has {counted(len(cells), 'cell')} and the header has {width}. "
         f'{short if len(cells) < width else long}, or set `ragged = "skip"` to leave them out.'
     )
 

@@ -21,9 +21,9 @@ class Cells:
     index: NDArray[np.uint32]
 
     @classmethod
-    def of(cls, column: pl.Series) -> "Cells":
+    def of(cls, column: pl.Series, index: NDArray[np.uint32]) -> "Cells":
+        """`index` is filled in."""
         keys = _keys(column)
-        index = np.empty(len(keys), np.uint32)
         # Most columns have few values, and a hash table for those stays in the processor's cache.
         for room, slots in ((_FEW, 8192), (len(keys), 2 << len(keys).bit_length())):
             seen, first = np.empty(room + 1, np.uint64), np.empty(room, np.uint32)
@@ -32,6 +32,11 @@ class Cells:
                 break
         counts = lanes[: found * LANES].reshape(-1, LANES) @ np.ones(LANES, np.int64)
         return cls(column[pl.Series(first[:found])], counts, index)
+
+    def take(self, rows: NDArray[np.int64]) -> "Cells":
+        """Values that these rows lack stay, with a count of 0."""
+        index = self.index[rows]
+        return Cells(self.values, np.bincount(index, minlength=len(self.values)), index)
 
 
 def _keys(column: pl.Series) -> NDArray[np.uint64]:

@@ -72,7 +72,7 @@ def _categories(counts: dict[str, int], gaps: set[str], dtype: pl.DataType, merg
 
 
 def _usual_spellings(counts: dict[str, int]) -> dict[str, str]:
-    """For each text that differs from a more frequent one only in case or spacing, that one."""
+    """For each text that differs from a more frequent one only in what `fold` drops, that one."""
     if len(set(map(fold, counts))) == len(counts):
         return {}
     commonest: dict[str, str] = {}

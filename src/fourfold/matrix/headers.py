@@ -1,15 +1,17 @@
-"""Finding the header among the first rows of a file or sheet, and naming the columns."""
+"""Finding the header and the footer of a file or sheet, and naming the columns."""
 
 import re
 from collections.abc import Sequence
 
 from fourfold.errors import DataError
-from fourfold.matrix.texts import show, tidy
+from fourfold.matrix.texts import counted, show, tidy
 from fourfold.study.model import Data
 
 HEAD_ROWS = 200
+TAIL_ROWS = 20
 
 _IS_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*").fullmatch
+_IS_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|celkem):?").fullmatch
 
 
 def find_header(rows: Sequence[Sequence[str]], settings: Data, notes: list[str]) -> int:
@@ -41,6 +43,27 @@ def _is_title(row: Sequence[str], filled: list[int], usual: int) -> bool:
     if filled[0] >= usual or (filled[0] == usual - 1 and not row[0].strip()):  # an unnamed index
         return False
     return 2 * filled[0] <= usual or filled[1:2] == [0]
+
+
+def find_footer(tail: Sequence[Sequence[str]], settings: Data, notes: list[str]) -> int:
+    """How many of these last rows are not data: a row of totals, and remarks set off by an empty row."""
+    if settings.footer_rows is not None:
+        return min(settings.footer_rows, len(tail))
+    rows = [[cell.strip() for cell in row if cell.strip()] for row in tail]
+    end = last = max((i + 1 for i, row in enumerate(rows) if len(row) > 1), default=len(rows))
+    if any(rows[end : end + 1]) or max(map(len, rows), default=0) < 3:
+        end = len(rows)
+    if end == last and rows and _is_total(rows[end - 1], rows[: end - 1]):
+        end -= 1
+    if not (footer := [row[0] for row in rows[end:] if row]):
+        return 0
+    notes.append(f"Left out as a footer: {counted(len(footer), 'row')}, {show(footer, 2)} (`footer_rows`).")
+    return len(rows) - end
+
+
+def _is_total(row: list[str], above: list[list[str]]) -> bool:
+    named = len(row) > 1 and _IS_TOTAL(row[0]) and not any(row[0] in other for other in above)
+    return bool(named) and all(map(_IS_NUMBER, row[1:]))
 
 
 def header_names(rows: Sequence[Sequence[str]], header_row: int) -> list[str]:

@@ -97,7 +97,7 @@ class Matrix:
 
     @property
     def data(self) -> Data:
-        """The settings it was read with. Guesses are not among them, so they also fit a file in another style."""
+        """The settings it was read with. Guesses are left out, so that they also fit other files."""
         return self._table.settings
 
     @property

@@ -21,6 +21,7 @@ Guess = Reading | Doubt | str | None
 """A reading, a doubt, the reason why the column is text after all, or None if it plainly is."""
 
 _HAS_NUMBER_SHAPE = re.compile(r"[-+−(]?[$€£¥]?\s?[-.,]?[0-9][^a-df-zA-DF-Z]*").fullmatch
+_HAS_DECIMAL_POINT = re.compile(r"-?[0-9]*\.([0-9]{1,2}|[0-9]{4,})").fullmatch
 _HAS_DATE_SHAPE = re.compile(r"(?=.{6,45}$).*?[0-9]([-/.] ?[0-9]+[-/.] ?[0-9]|.*[A-Za-z, ].*[0-9]{2})").match
 
 
@@ -70,7 +71,7 @@ class Quantities:
 
     def _decimal(self, marked: list[str]) -> Decimal | None:
         """The mark that makes more of these texts numbers."""
-        if not any("," in text for text in marked) and (not marked or self.usual_decimal(marked[0]) == "."):
+        if not marked or any(map(_HAS_DECIMAL_POINT, marked[:50])):
             return "."
         point, comma = (parse_numbers(pl.Series(marked), mark).null_count() for mark in (".", ","))
         return "." if point < comma else "," if comma < point else self.usual_decimal(marked[0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from fourfold.errors import DataError, StudyError
@@ -113,13 +114,11 @@ class Table:
 
     def decode(self, batch: Batch, field: Field) -> tuple[Values, Cells]:
         """What each distinct cell of a field means, and the cells."""
-        if field not in batch.decoded:
-            if isinstance(field, Sql):
-                cells = Cells.of(field.evaluate(self._typed(field, batch)))
-            else:
-                cells = batch.cells(field)
-            batch.decoded[field] = self.reading(field).convert(cells.values), cells
-        return batch.decoded[field]
+        if isinstance(field, Sql) and field not in batch.cells:
+            batch.add([field], [field.evaluate(self._typed(field, batch))])
+        if field not in batch.values:
+            batch.values[field] = self.reading(field).convert(batch.cells[field].values)
+        return batch.values[field], batch.cells[field]
 
     def _add_to_tally(self, tallies: dict[Field, Tally], batch: Batch, field: Field) -> None:
         values, cells = self.decode(batch, field)
@@ -129,12 +128,12 @@ class Table:
     def _select(self, batch: Batch, keep: bool) -> Batch:
         if not self._where:
             return batch
-        if keep and self._selected and self._selected.columns.keys() == batch.columns.keys():
+        if keep and self._selected and self._selected.cells.keys() >= batch.cells.keys():
             return self._selected
         chosen = self._where.evaluate(self._typed(self._where, batch))
         if chosen.dtype != pl.Boolean:
             raise StudyError(f"`where` ({self._where.text}) must be true or false in a row, as Age > 40 is.")
-        selected = batch.filter(chosen)
+        selected = batch.take(np.flatnonzero(chosen.fill_null(False).to_numpy()))
         self._selected = selected if keep else None
         return selected
 
@@ -147,6 +146,6 @@ class Table:
         for name in sql.columns:
             if problem := self.problem(name):
                 raise DataError(problem)
-        cells = {name: batch.cells(name) for name in sql.columns}
+        cells = {name: batch.cells[name] for name in sql.columns}
         typed = {name: self.reading(name).typed(own.values)[own.index] for name, own in cells.items()}
         return pl.DataFrame(typed, height=batch.rows)

@@ -93,7 +93,7 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
 @contextmanager
 def _bytes(path: Path) -> Iterator[Any]:
     with unreadable(path, EOFError, zlib.error), path.open("rb") as file:
-        yield gzip.open(file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+        yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
 
 
 def _guess_encoding(path: Path) -> str:

@@ -26,10 +26,6 @@ class Source:
     def of(cls, frame: pl.DataFrame, header: list[str] | None = None, **details: Any) -> "Source":
         return cls(header or frame.columns, frame.height, lambda positions: frame[:, positions], **details)
 
-    def dtypes(self, positions: list[int]) -> list[pl.DataType]:
-        selected = self.select(positions)
-        return selected.dtypes if isinstance(selected, pl.DataFrame) else selected.collect_schema().dtypes()
-
     def read(self, positions: list[int], rows: int | None = None) -> pl.DataFrame:
         with unreadable("The table"):
             frame = self.select(positions) if rows is None else self.select(positions).head(rows)

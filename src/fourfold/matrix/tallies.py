@@ -27,6 +27,7 @@ class Tally:
     def of(cls, values: Values, counts: NDArray[np.int64]) -> "Tally":
         known = values == values if values.dtype == float else np.not_equal(values, None)  # type: ignore[call-overload]
         gaps = int(counts[~known].sum())
+        known &= counts > 0
         values, counts = values[known], counts[known]
         order = values.argsort(kind="stable")
         return cls(*_merge(values[order], counts[order]), gaps)._bounded()

@@ -10,13 +10,13 @@ _DIGITS = re.compile("[0-9]+")
 def tidy(text: str) -> str:
     """Without spaces around it, and with one spelling for each accented letter."""
     if text.isascii():
-        return text.strip()
+        return text.strip().rstrip("\0")
     return unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", "")).strip()
 
 
 def fold(text: str) -> str:
-    """What is left of a text when case and spacing do not count."""
-    return " ".join(text.casefold().split())
+    """What is left of a text when case, spacing, letter width and a final point do not count."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def natural(text: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from fourfold.errors import DataError, suggest
-from fourfold.matrix.headers import HEAD_ROWS, find_header, header_names
+from fourfold.matrix.headers import HEAD_ROWS, TAIL_ROWS, find_footer, find_header, header_names
 from fourfold.matrix.sources import Source, unreadable
 from fourfold.matrix.texts import counted, show
 from fourfold.study.model import Data
@@ -27,14 +27,24 @@ def open_workbook(path: Path, settings: Data) -> Source:
         typed = book.load_sheet(
             sheet, header_row=None, skip_rows=header_row, schema_sample_rows=None
         ).to_polars()
-    header, texts = header_names(head, header_row), texts.slice(header_row)
+    tail = texts.slice(header_row).tail(TAIL_ROWS + (settings.footer_rows or 0)).fill_null("").rows()
+    rows = texts.height - header_row - find_footer(tail, settings, notes)
+    return _body(
+        header_names(head, header_row), texts.slice(header_row, rows), typed.head(rows), header_row, notes
+    )
+
+
+def _body(
+    header: list[str], texts: pl.DataFrame, typed: pl.DataFrame, above: int, notes: list[str]
+) -> Source:
+    """Without empty rows, and without columns that have no name and no value."""
     filled = texts.select(pl.all().str.strip_chars().fill_null("") != "")
     used = filled.select(pl.any_horizontal(pl.all())).to_series()
-    if not used.all():
-        notes.append(f"Left out as empty: {counted(len(used) - int(used.sum()), 'row')}.")
+    if empty := len(used) - int(used.sum()):
+        notes.append(f"Left out as empty: {counted(empty, 'row')}.")
     kept = [position for position, name in enumerate(header) if name or filled.to_series(position).any()]
     frame = pl.DataFrame([_best(texts.to_series(position), typed.to_series(position)) for position in kept])
-    lines = (used.arg_true() + header_row + 1).to_list()
+    lines = (used.arg_true() + above + 1).to_list()
     return Source.of(frame.filter(used), [header[position] for position in kept], lines=lines, notes=notes)
 
 
@@ -47,7 +57,8 @@ def _sheet(book: Any, wanted: str | int | None, notes: list[str]) -> str:
     names: list[str] = book.sheet_names
     if wanted is None:
         sheets = (book.load_sheet(name, header_row=None, n_rows=1, dtypes="string") for name in names)
-        name = next((sheet.name for sheet in sheets if sheet.width and sheet.visible == "visible"), names[0])
+        # The first that could hold a table, rather than a line or two about it.
+        name: str = max(sheets, key=lambda sheet: (sheet.visible == "visible", min(sheet.width, 2))).name
         if others := [other for other in names if other != name]:
             notes.append(f"The sheet {name!r} is read, and not {show(others)} (`sheet`).")
         return name
