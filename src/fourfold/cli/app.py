@@ -1,5 +1,6 @@
 """The entry point: runs a command, and turns whatever stops it into a message and an exit code."""
 
+import gc
 import logging
 import os
 import sys
@@ -66,4 +67,9 @@ def invoke(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(invoke(sys.argv[1:]))
+    # Numba's many small objects live to the end, so looking for garbage among them, above all at exit,
+    # would only add half a second.
+    gc.set_threshold(200_000)
+    code = invoke(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)

@@ -42,6 +42,8 @@ class ReadingOptions:
     """The decimal mark."""
     header_row: int | None = None
     """The row that holds the columns' names, from 1, or 0 if there is none."""
+    footer_rows: int | None = None
+    """How many rows at the end are not data, such as a row of totals."""
     day_first: Annotated[bool | None, Parameter(negative="--month-first")] = None
     """Whether 01/02/2020 is in February or in January."""
     ragged: Literal["error", "pad", "skip"] | None = None

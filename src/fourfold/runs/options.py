@@ -23,6 +23,7 @@ class Reading(TypedDict, total=False):
     encoding: str
     decimal: Literal[".", ","]
     header_row: int
+    footer_rows: int
     day_first: bool
     ragged: Literal["error", "pad", "skip"]
     duplicates: Literal["error", "number"]
