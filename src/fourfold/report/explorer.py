@@ -15,7 +15,7 @@ from fourfold.knowledge.reasons import explain
 from fourfold.knowledge.synthesis import rules_behind
 from fourfold.rules.collection import Rules
 from fourfold.rules.measures import COUNTS
-from fourfold.rules.tables import SIDES, all_columns
+from fourfold.rules.tables import SIDES
 
 MAX_RULES = 100_000
 
@@ -35,36 +35,48 @@ _MEASURES = {
 }
 _ONLY_IF_TESTED = ("double_implication", "equivalence", "chi_square", "fisher")
 _LABELS = ("status", "item", "premise", "mark", "marked_item", "finding")
+_SHARED = ("succedent", "condition", *_LABELS)
 _GROUNDS = ["status", "item", "mark", "marked_item"]
-_DIGITS = 6
+_DIGITS = 5
 
 
 def explorer_data(rules: Rules, hypotheses: Sequence[Hypothesis], max_rules: int) -> str:
     """JSON, gzipped and in base 64, in which no text of the user's can be mistaken for markup."""
     rules = rules.take(most_important(rules, max_rules))
-    untested = [name for name in _ONLY_IF_TESTED if getattr(rules.study.quantifier, name) is None]
-    available = set(all_columns(rules)).difference(untested)
-    measures = [name for name in _MEASURES if name in available]
-    table = rules.select(
-        *SIDES, *COUNTS[: rules.counts.shape[1]], *measures, *(n for n in _LABELS if n in available)
-    )
-    grounds = table.select(_GROUNDS).unique(maintain_order=True)
+    measures = _measures(rules)
+    names = [measure["name"] for measure in measures]
+    table = rules.select(*SIDES, *COUNTS[: rules.counts.shape[1]], *names, *_LABELS)
+    grounds = table.select(_GROUNDS).unique(maintain_order=True).to_dicts()
+    # Text that many rules share is written once, and the rules hold its position.
+    texts = {name: table[name].drop_nulls().unique(maintain_order=True).to_list() for name in _SHARED}
     about = {
         "fields": table.columns,
-        "measures": [
-            {"name": name, "label": _MEASURES[name][0], "format": _MEASURES[name][1]} for name in measures
-        ],
+        "measures": measures,
+        "texts": texts,
         "attributes": list(rules.attributes),
-        "reasons": [{"grounds": row, "sentences": explain(**row)} for row in grounds.iter_rows(named=True)],
-        "behind": [rules_behind(rules, hypothesis).tolist() for hypothesis in hypotheses],
+        "reasons": [{"grounds": each, "sentences": explain(**each)} for each in grounds],
+        # The steps from one position to the next are small numbers, which compress well.
+        "behindSteps": [
+            np.diff(np.sort(rules_behind(rules, each)), prepend=0).tolist() for each in hypotheses
+        ],
     }
     table = table.with_columns(
-        pl.col(pl.Float32, pl.Float64).round_sig_figs(_DIGITS), uses=_attributes_used(rules)
+        *(pl.col(name).cast(pl.String).cast(pl.Enum(texts[name])).to_physical() for name in _SHARED),
+        pl.col(pl.Float32, pl.Float64).round_sig_figs(_DIGITS),
+        uses=_attributes_used(rules),
     )
     # Columns repeat no keys, so they are quicker than rows to write, compress and parse.
     columns = table.select(pl.all().implode()).write_ndjson()
     packed = gzip.compress(f"[{json.dumps(about)},{columns}]".encode(), compresslevel=1, mtime=0)
     return b64encode(packed).decode()
+
+
+def _measures(rules: Rules) -> list[dict[str, str]]:
+    return [
+        {"name": name, "label": label, "format": shown_as}
+        for name, (label, shown_as) in _MEASURES.items()
+        if name not in _ONLY_IF_TESTED or getattr(rules.study.quantifier, name)
+    ]
 
 
 def most_important(rules: Rules, count: int) -> NDArray[np.intp]:

@@ -4,7 +4,7 @@ from fourfold.report.explorer import MAX_RULES, explorer_data
 from fourfold.report.glossary import TERMS
 from fourfold.report.relations import KINDS, relation_matrix
 from fourfold.report.summary import Summary
-from fourfold.report.templating import FOLDER, fill
+from fourfold.report.templating import fill, read
 from fourfold.rules.collection import Rules
 
 HYPOTHESES_SHOWN = 40
@@ -30,10 +30,10 @@ def render_report(summary: Summary, rules: Rules, max_rules: int = MAX_RULES) ->
         held=min(len(rules), max_rules),
         explorer=explorer_data(rules, hypotheses, max_rules) if len(rules) else "",
         terms=TERMS,
-        styles=_joined("vendor", "tabulator.min.css") + _joined("static", *_STYLES),
-        licences=_joined("vendor", "d3.LICENSE", "plot.LICENSE", "tabulator.LICENSE"),
-        libraries=_joined("vendor", *_LIBRARIES),
-        scripts=_joined("static", *_SCRIPTS),
+        styles=read("vendor", "tabulator.min.css") + read("static", *_STYLES),
+        licences=read("vendor", "d3.LICENSE", "plot.LICENSE", "tabulator.LICENSE"),
+        libraries=read("vendor", *_LIBRARIES),
+        scripts=read("static", *_SCRIPTS),
     )
 
 
@@ -41,7 +41,3 @@ def _study_text(rules: Rules) -> str:
     """The page is made to be passed on, so it does not tell where the data are kept."""
     study = rules.study
     return study.to_toml(study.data.path.parent if study.data.path else ".")
-
-
-def _joined(folder: str, *names: str) -> str:
-    return "\n".join((FOLDER / folder / name).read_text(encoding="utf-8") for name in names)

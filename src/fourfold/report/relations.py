@@ -1,8 +1,8 @@
 """Attribute against attribute: what is known, found, proposed and contradicted."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 from fourfold.language.parsing import mentions
 from fourfold.report import wording
@@ -19,7 +19,8 @@ KINDS = {
 }
 
 
-class Link(NamedTuple):
+@dataclass(frozen=True)
+class Link:
     cause: str
     effect: str
     kind: str
@@ -28,12 +29,16 @@ class Link(NamedTuple):
     """The id of the part of the page that tells more."""
 
 
-class RelationMatrix(NamedTuple):
+@dataclass(frozen=True)
+class RelationMatrix:
     causes: list[str]
     effects: list[str]
     links: dict[tuple[str, str], Link]
     whole: bool
     """False if there were too many attributes to show."""
+
+    def link(self, cause: str, effect: str) -> Link | None:
+        return self.links.get((cause, effect))
 
 
 def relation_matrix(summary: Summary) -> RelationMatrix:

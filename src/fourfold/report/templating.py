@@ -1,30 +1,27 @@
 """The HTML templates, which escape everything that they are given."""
 
-from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+# Jinja's language. Importing Jinja itself and compiling the templates took longer than mining.
+from minijinja import Environment
 
 from fourfold.findings.summary import CAUTION
 from fourfold.report import pictures, wording
 
-FOLDER = Path(__file__).parent
+
+def read(folder: str, *names: str) -> str:
+    """Files of this package, one after another."""
+    return "\n".join((Path(__file__).parent / folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def fill(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
-
-
-@cache
-def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(FOLDER / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
+        loader=lambda name: read("templates", name),
+        filters={"n": "{:,}".format},
+        globals={"say": wording, "draw": pictures, "CAUTION": CAUTION},
+        auto_escape_callback=lambda _: "html",
+        undefined_behavior="strict",
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # Each template is filled once, so optimising it costs more than it saves.
     )
-    environment.globals.update(say=wording, draw=pictures, CAUTION=CAUTION)
-    environment.filters["n"] = "{:,}".format
-    return environment
+    return environment.render_template(template, **values)

@@ -8,6 +8,7 @@ async function unpack(base64) {
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
   const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const [about, columns] = await new Response(json).json();
+  for (const [name, texts] of Object.entries(about.texts)) columns[name] = columns[name].map((code) => texts[code] ?? null);
   const names = Object.keys(columns);
   // Copies of one blank share its layout in memory, which keeps 100,000 of them quick.
   const blank = Object.fromEntries([...names, "shown", "picked", "ticks", "search"].map((name) => [name, null]));
@@ -74,7 +75,7 @@ async function explore(about, rules) {
   pick(picked);
   count();
 
-  watchTicks(rules, about.behind, filter);
+  watchTicks(rules, about.behindSteps.map((steps) => d3.cumsum(steps)), filter);
   filters.addEventListener("input", filter);
   byId("clear").addEventListener("click", () => show({}));
   byId("download").addEventListener("click", () => downloadCsv(table.getData("active"), about.fields));
