@@ -188,7 +188,7 @@ def _extra(rule: Rule, formula: Formula) -> Rectangle:
 
 def _check_contingent(term: Term) -> None:
     """Anything would follow from a consequence that can never be true."""
-    if isinstance(term, Cedent) and len(term) > 1 and is_vacuous(Rule(term, term), {"F"}, "ignore"):
+    if isinstance(term, Cedent) and is_vacuous(Rule(term, term), {"F"}, "ignore"):
         raise StudyError(f"{term} is always true or always false, so it can be neither cause nor effect.")
 
 

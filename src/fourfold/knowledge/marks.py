@@ -11,7 +11,6 @@ from fourfold.knowledge.items import Item
 from fourfold.knowledge.judging import count_rewritten, meets
 from fourfold.knowledge.rectangles import admits, excludes
 from fourfold.knowledge.shapes import Pattern, Shape, Shapes
-from fourfold.language.syntax import Cedent
 from fourfold.logic.quantifiers import classes_of
 from fourfold.logic.tails import fisher
 from fourfold.rules.grouping import Index
@@ -45,12 +44,12 @@ def suspects(shapes: Shapes, item: Item) -> Suspects:
         is_relative = bool(classes_of(quantifier) & {"F", "BA", "OA"})
         at = at[is_relative & meets(shapes.rules, shapes.counts[at], quantifier)]
     others = [
-        Pattern(~shape.antecedent if form != Mark.NONE else Cedent(), shape.succedent)
+        Pattern() if form == Mark.NONE else Pattern(~shape.antecedent, shape.succedent)
         for shape, form in zip(shapes.shapes, forms, strict=True)
     ]
     tables = np.zeros((len(at), 4), np.int32)
     if len(at):
-        tables = np.hstack([shapes.counts[at, :2], count_rewritten(shapes, at, others)[:, :2]])
+        tables = np.hstack([shapes.counts[at, :2], count_rewritten(shapes.take(at), others)[:, :2]])
     below = np.array([shape.below for shape in shapes.shapes])[shapes.inverse[at]]
     p_values = fisher(np.where(below[:, None], tables[:, [1, 0, 3, 2]], tables))
     return Suspects(shapes.index[at], marks[at], tables, p_values)

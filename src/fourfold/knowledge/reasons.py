@@ -105,7 +105,7 @@ def _why_not(one: Rules, item: Item) -> str:
     rectangles = [each for each in item.rectangles(shape.below) if admits(each.effect, rule.succedent)]
     if rectangles and not any(admits(each.cause, shape.antecedent) for each in rectangles):
         causes = " or ".join(str(each.cause) for each in rectangles)
-        return f"for this succedent the antecedent would have to say {causes}, or a part of a zone"
+        return f"its antecedent lies outside what leads to this succedent, which is {causes}"
     others = [name for name in rule.antecedent.attributes if name not in own] + rule.condition.attributes
     if rectangles and (foreign := [name for name in others if name not in item.neutral]):
         return f"it adds {' and '.join(foreign)}, which the item does not count as neutral"
@@ -114,5 +114,4 @@ def _why_not(one: Rules, item: Item) -> str:
 
 def _first_premise(shapes: Shapes, item: Item) -> str | None:
     patterns = premises(shapes.shapes[0], item, classes_of(shapes.rules.study.quantifier))
-    first = np.zeros(1, np.intp)
-    return texts_of(*shapes.rewrite(first, patterns, first))[0] if patterns else None
+    return texts_of(*shapes.rewrite(patterns, shapes.inverse))[0] if patterns else None

@@ -1,12 +1,13 @@
 """Rules grouped by their shape: all that matters about them to one item of knowledge."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
-from itertools import count
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourfold.knowledge.splicing import Mask, conjoin, keep, negated, whole_clauses
 from fourfold.language.attributes import Attribute
@@ -17,7 +18,7 @@ from fourfold.rules.collection import Rules
 from fourfold.rules.grouping import Index, group_rows
 
 _SLICE = 500_000
-# What a literal is to an item. The item's own literals are told apart by their codes, counted from `_OWN`.
+# What a literal is to an item.
 _ABSENT, _NEUTRAL, _FOREIGN, _OWN = range(4)
 
 
@@ -52,8 +53,8 @@ class Shape:
 class Pattern(NamedTuple):
     """A rule to make from each rule of a shape: its rest, with this cause and effect in place of its core."""
 
-    cause: Cedent
-    effect: Cedent
+    cause: Cedent = Cedent()
+    effect: Cedent = Cedent()
     denied: tuple[int, ...] = ()
     """The shape's alternatives whose negations join the antecedent."""
 
@@ -61,38 +62,34 @@ class Pattern(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Shapes:
     rules: Rules
+    own: Set[str]
+    """The item's attributes."""
+    shapes: list[Shape]
     index: Index
     """The positions of the rules that are grouped here."""
-    shapes: list[Shape]
     inverse: Index
     """The shape of each of them."""
-    cores: tuple[Mask, Mask]
-    """Which places of their antecedents and succedents make the core."""
 
     @cached_property
-    def counts(self) -> np.typing.NDArray[np.int32]:
-        return self.rules.counts[self.index]
+    def counts(self) -> NDArray[np.int32]:
+        return self.rules.counts.take(self.index, axis=0)
 
-    def rewrite(
-        self, at: Index, patterns: Sequence[Pattern], which: Index
-    ) -> tuple[Cedents, Cedents, Cedents]:
-        """The three sides of the rules that the patterns numbered `which` make from the rules `at`."""
-        antecedents, succedents, conditions = (
-            side.take(self.index[at]) for side in self.rules.sides.values()
-        )
-        in_antecedent, in_succedent = (core[at] for core in self.cores)
+    def take(self, wanted: Mask | Index) -> "Shapes":
+        return replace(self, index=self.index[wanted], inverse=self.inverse[wanted])
+
+    def rewrite(self, patterns: Sequence[Pattern], which: Index) -> tuple[Cedents, Cedents, Cedents]:
+        """The three sides of the rules that the patterns numbered `which` make from these."""
+        antecedents, succedents, conditions = (side.take(self.index) for side in self.rules.sides.values())
+        in_antecedent, in_succedent = _core(antecedents, self.own), _core(succedents, self.own)
         causes = Cedents.of(pattern.cause for pattern in patterns).take(which)
+        effects = Cedents.of(pattern.effect for pattern in patterns).take(which)
         parts = [causes, keep(antecedents, ~in_antecedent), keep(succedents, ~in_succedent)]
         if any(pattern.denied for pattern in patterns):
             core = keep(succedents, in_succedent)
             places = range(core.codes.shape[1])
             denied = np.array([[place in pattern.denied for place in places] for pattern in patterns], bool)
             parts.append(negated(keep(core, denied[which])))
-        return (
-            reduce(conjoin, parts),
-            Cedents.of(pattern.effect for pattern in patterns).take(which),
-            conditions,
-        )
+        return reduce(conjoin, parts), effects, conditions
 
 
 def group_shapes(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Iterator[Shapes]:
@@ -102,24 +99,26 @@ def group_shapes(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -
 
 
 def _group(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Shapes:
-    left = _Split.of(rules.antecedents.take(index), own, neutral)
-    right = _Split.of(rules.succedents.take(index), own, neutral)
-    condition = _Split.of(rules.conditions.take(index), frozenset(), neutral)
-    below = holds_below(rules, index)
-    first, inverse = group_rows(np.column_stack([*left.key, *right.key, condition.rest, below]))
-    rests = np.column_stack([left.rest[first], right.rest[first], condition.rest[first]]).tolist()
+    succedents, succedent_of = rules.succedents.take(index).distinct()  # Few, as a rule.
+    lefts, left_of = _outlines(rules.antecedents.take(index), own, neutral, "antecedent")
+    rights, right_of = _outlines(succedents, own, neutral, "succedent")
+    conditions = _worst(_kinds(rules.conditions.take(index), frozenset(), neutral))
+    keys = np.array([left_of, right_of[succedent_of], conditions, holds_below(rules, index)]).T
+    first, inverse = group_rows(keys)
     shapes = [
         Shape(
-            left.core(rule, "antecedent"),
-            right.core(rule, "succedent"),
-            tuple(place for place, kind in enumerate(right.kinds[rule].tolist()) if kind == _NEUTRAL),
-            *map(bool, rest),
-            neutral=_FOREIGN not in rest,
-            below=bool(below[rule]),
+            lefts[left].core,
+            rights[right].core,
+            rights[right].alternatives,
+            more_antecedent=lefts[left].rest != _ABSENT,
+            more_succedent=rights[right].rest != _ABSENT,
+            conditional=condition != _ABSENT,
+            neutral=_FOREIGN not in (lefts[left].rest, rights[right].rest, condition),
+            below=bool(below),
         )
-        for rule, rest in zip(first.tolist(), rests, strict=True)
+        for left, right, condition, below in keys[first].tolist()
     ]
-    return Shapes(rules, index, shapes, inverse, (left.places, right.places))
+    return Shapes(rules, own, shapes, index, inverse)
 
 
 def holds_below(rules: Rules, index: Index) -> Mask:
@@ -130,39 +129,43 @@ def holds_below(rules: Rules, index: Index) -> Mask:
     return np.asarray(a * d < b * c)
 
 
-@dataclass(frozen=True, eq=False)
-class _Split:
-    """One side of many rules, parted into core and rest."""
+class _Outline(NamedTuple):
+    """The shape of one side."""
 
-    places: Mask
-    cores: Cedents
-    kinds: np.typing.NDArray[np.int32]
-    """What each literal of the cores is."""
-    rest: np.typing.NDArray[np.int8]
-    """The worst that a literal of the rest is."""
+    core: Cedent
+    alternatives: tuple[int, ...]
+    rest: int
 
-    @classmethod
-    def of(cls, cedents: Cedents, own: Set[str], neutral: Set[str]) -> "_Split":
-        names = (literal.attribute.name for literal in cedents.literals)
-        kinds = [_OWN if name in own else _NEUTRAL if name in neutral else _FOREIGN for name in names]
-        spread = cedents.spread(kinds, _ABSENT, np.int8)
-        places = whole_clauses(cedents, spread == _OWN)
-        rest = reduce(np.maximum, (spread * ~places).T, np.zeros(len(cedents), np.int8))
-        cores = keep(cedents, places)
-        apart = (kind + code * (kind == _OWN) for code, kind in enumerate(kinds))
-        return cls(places, cores, cores.spread(apart, _ABSENT, np.int32), rest)
 
-    @property
-    def key(self) -> list[np.typing.NDArray[np.integer]]:
-        return [2 * self.kinds + self.cores.joined, self.rest]
+def _outlines(cedents: Cedents, own: Set[str], neutral: Set[str], side: str) -> tuple[list[_Outline], Index]:
+    kinds = _kinds(cedents, own, neutral)
+    places = whole_clauses(cedents, kinds == _OWN)
+    cores, rests = keep(cedents, places), _worst(kinds * ~places)
+    core_kinds = _kinds(cores, own, neutral)
+    tokens = core_kinds + cores.codes.astype(np.int32) * (core_kinds == _OWN)
+    first, inverse = group_rows(np.column_stack([2 * tokens + cores.joined, rests]))
+    return [_outline(cores[i], core_kinds[i].tolist(), int(rests[i]), side) for i in first], inverse
 
-    def core(self, rule: int, side: str) -> Cedent:
-        kinds, places = self.kinds[rule].tolist(), count()
 
-        def abstract(literal: Literal, place: int) -> Literal:
-            return literal if kinds[place] >= _OWN else stand_in(f"{side} {place}")
+def _outline(core: Cedent, kinds: list[int], rest: int, side: str) -> _Outline:
+    literals = (
+        each if kinds[place] == _OWN else stand_in(f"{side} {place}") for place, each in enumerate(core)
+    )
+    clauses = tuple(tuple(islice(literals, len(clause))) for clause in core.clauses)
+    return _Outline(
+        Cedent(clauses), tuple(place for place, kind in enumerate(kinds) if kind == _NEUTRAL), rest
+    )
 
-        clauses = self.cores[rule].clauses
-        return Cedent(
-            tuple(tuple(abstract(literal, next(places)) for literal in clause) for clause in clauses)
-        )
+
+def _kinds(cedents: Cedents, own: Set[str], neutral: Set[str]) -> NDArray[np.int8]:
+    names = (literal.attribute.name for literal in cedents.literals)
+    kinds = (_OWN if name in own else _NEUTRAL if name in neutral else _FOREIGN for name in names)
+    return cedents.spread(kinds, _ABSENT, np.int8)
+
+
+def _core(cedents: Cedents, own: Set[str]) -> Mask:
+    return whole_clauses(cedents, _kinds(cedents, own, frozenset()) == _OWN)
+
+
+def _worst(kinds: NDArray[np.int8]) -> NDArray[np.int8]:
+    return reduce(np.maximum, kinds.T, np.zeros(len(kinds), np.int8))

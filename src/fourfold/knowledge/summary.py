@@ -10,9 +10,9 @@ import polars as pl
 
 from fourfold.knowledge.conclusions import conclude, in_words
 from fourfold.knowledge.evidence import profile, weigh_evidence
-from fourfold.knowledge.filtering import STATUS_OF_RANK, filtered, unexplained
+from fourfold.knowledge.filtering import MARKS, STATUS_OF_RANK, filtered, unexplained
 from fourfold.knowledge.items import Item, lacking
-from fourfold.knowledge.judging import Rank, judge, matrix_of, meets, mention, shapes_for
+from fourfold.knowledge.judging import Judgement, Rank, count_again, judge, meets, mention, shapes_for
 from fourfold.knowledge.marks import gather, suspects
 from fourfold.knowledge.models import ItemSummary, MarkedRule, Variant
 from fourfold.knowledge.sensitivity import Setting, threshold_settings, zone_settings
@@ -61,6 +61,10 @@ class _Run:
         commonest = np.argsort(-sizes, kind="stable")[:SHOWN]
         return dict(zip(succedents.take(commonest).text(), sizes[commonest].tolist(), strict=True))
 
+    @cached_property
+    def marked(self) -> Rules:
+        return self.rules.take(self.rules["mark"].is_not_null())
+
     def true_under(self, setting: Setting) -> Mask:
         key = setting.value if setting.stricter else ""
         if key not in self._true:
@@ -70,14 +74,14 @@ class _Run:
 
 def _summary(run: _Run, item: Item) -> ItemSummary:
     rules = run.rules
-    table = crosstab(matrix_of(rules), item.formula.cause, item.formula.effect)
+    table = crosstab(rules.require_matrix(), item.formula.cause, item.formula.effect)
     borne_out, evidence = weigh_evidence(item.formula, table)
     with_effect = mention(item.effects, rules.succedents)
     statuses, variants = _count(run, item, with_effect)
     consequences = statuses.total() - statuses["unexplained"]
     conclusion = conclude(rules, item, len(rules), np.count_nonzero(with_effect), consequences)
-    marked = rules.filter(pl.col("marked_item").cast(pl.String) == item.name)
-    contradictions, exceptions = (marked.filter(mark=mark) for mark in ("contradicts", "exception"))
+    marked = run.marked.take(run.marked["marked_item"].cast(pl.String) == item.name)
+    contradictions, exceptions = (marked.take(marked["mark"] == mark) for mark in MARKS)
     return ItemSummary(
         formula=item.name,
         conclusion=conclusion,
@@ -117,9 +121,7 @@ def _count(run: _Run, item: Item, with_effect: Mask) -> tuple[Counter[str], list
         for rank in Rank:
             statuses[STATUS_OF_RANK[rank]] += int(np.count_nonzero(current.ranks == rank))
         for number, setting in enumerate(settings):
-            is_current = setting.item is item and not setting.stricter
-            judged = current if is_current else judge(shapes, setting.item, setting.stricter)
-            consequences[number] += np.count_nonzero(judged.explained & run.true_under(setting)[shapes.index])
+            consequences[number] += _consequences(current, item, setting, run.true_under(setting))
 
     variants = []
     for setting, inside in zip(settings, consequences, strict=True):
@@ -136,6 +138,15 @@ def _count(run: _Run, item: Item, with_effect: Mask) -> tuple[Counter[str], list
             )
         )
     return statuses, variants
+
+
+def _consequences(current: Judgement, item: Item, setting: Setting, true: Mask) -> int:
+    if setting.item is not item:
+        return count_again(current, setting.item)
+    if setting.stricter:
+        shapes = current.shapes
+        current = judge(shapes.take(current.explained & true[shapes.index]), item, setting.stricter)
+    return int(np.count_nonzero(current.explained))
 
 
 def _strongest(marked: Rules, item: Item) -> list[MarkedRule]:

@@ -10,7 +10,7 @@ import numpy as np
 from fourfold.knowledge.evidence import profile
 from fourfold.knowledge.filtering import filtered, unexplained
 from fourfold.knowledge.items import Item, neutral_attributes, read_item
-from fourfold.knowledge.judging import judge, matrix_of
+from fourfold.knowledge.judging import judge
 from fourfold.knowledge.models import Hypothesis
 from fourfold.knowledge.rectangles import Term, names_in
 from fourfold.knowledge.shapes import Shapes, group_shapes
@@ -28,8 +28,6 @@ from fourfold.study.model import Knowledge
 
 MAX_CANDIDATES = 20
 """For one pair of attributes. Only nominal ones give several, and those with most rules are taken."""
-INDICATION = 2 / 3
-"""What the share of rules inside must surely reach: 28 of 29 does, and 7 of 11 and 18 of 30 do not."""
 
 
 def synthesise(rules: Rules, items: Sequence[Item] = ()) -> list[Hypothesis]:
@@ -122,7 +120,7 @@ def _hypothesis(
     groups: list[Shapes], cause: Term, effect: Term, neutral: frozenset[str], left: Mask
 ) -> Iterator[Hypothesis]:
     """The item that says which way the data run, if any rule follows from it."""
-    table = crosstab(matrix_of(groups[0].rules), cause, effect)
+    table = crosstab(groups[0].rules.require_matrix(), cause, effect)
     if not (slope := trend(table)):
         return
     formula = Formula(cause, "raises" if slope > 0 else "lowers", effect)
@@ -141,9 +139,14 @@ def _hypothesis(
             inside=inside,
             outside=outside,
             new=np.count_nonzero(left[behind]),
-            indicated=_sure_share(inside, outside) >= INDICATION,
+            indicated=is_indicated(inside, outside),
             lines=item.written.to_toml(),
         )
+
+
+def is_indicated(inside: int, outside: int) -> bool:
+    """The paper takes 28:1 for an indication, and neither 7:4 nor 18:12."""
+    return _sure_share(inside, outside) >= 2 / 3
 
 
 def _sure_share(inside: int, outside: int) -> float:
