@@ -1,8 +1,8 @@
 """The terms that the page explains where they appear."""
 
 TERMS = {
-    "rule": "A statement such as BMI(>=30) & Sex(male) => Diabetes(yes): rows that satisfy the left side tend "
-    "to satisfy the right. & means and, | or, ~ not. A part after / is a condition, which selects the rows.",
+    "rule": "A statement such as BMI(>=30) & Sex(male) => Diabetes(yes). It links the rows that satisfy "
+    "its two sides. & means and, | or, ~ not. A part after / is a condition, which selects the rows.",
     "antecedent": "The left side of a rule: the group of rows that it is about.",
     "succedent": "The right side of a rule: what it says of that group.",
     "true": "A rule is true in the data if its four-fold table meets all of the study's thresholds, which "
@@ -27,7 +27,7 @@ TERMS = {
     "exception": "A rule that shows the item's effect significantly, though its cause is outside the zone.",
     "hypothesis": "An item of knowledge that you did not state, but from which a group of true rules would "
     "follow. GUHA's 4ft-Synt proposes them, and each is then tested against what you knew.",
-    "adjusted": "The rate that a category would show if its rows were average in all else known or found: observed "
-    "over expected, times the overall rate. A flat line means that the attribute adds nothing.",
+    "adjusted": "The rate that a category would show if its rows were average in all else that is known "
+    "or found: observed over expected, times the overall rate. A flat line means that it adds nothing.",
     "gap": "A missing value. The study's `missing` setting says how rules count rows that have one.",
 }

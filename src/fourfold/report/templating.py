@@ -6,7 +6,7 @@ from pathlib import Path
 from minijinja import Environment
 
 from fourfold.findings.summary import CAUTION
-from fourfold.report import pictures, wording
+from fourfold.report import formats, pictures, wording
 
 
 def read(folder: str, *names: str) -> str:
@@ -18,7 +18,7 @@ def fill(template: str, **values: object) -> str:
     environment = Environment(
         loader=lambda name: read("templates", name),
         filters={"n": "{:,}".format},
-        globals={"say": wording, "draw": pictures, "CAUTION": CAUTION},
+        globals={"say": wording, "formats": formats, "draw": pictures, "CAUTION": CAUTION},
         auto_escape_callback=lambda _: "html",
         undefined_behavior="strict",
         trim_blocks=True,

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from fourfold.rules.printing import inert
 
-_WIDEST = 110
+_WIDEST = 120
 _GAP = 2
 # A column of prose may be wrapped to this width before its table is given up.
 _NARROWEST_PROSE = 22

@@ -10,6 +10,7 @@ from fourfold.logic.counterexamples import Counterexample
 from fourfold.logic.deduction import Deduction
 from fourfold.matrix.profile import Column
 from fourfold.report import wording
+from fourfold.report.formats import counted, decimal, odds, tally
 from fourfold.report.terminal import Grid, listing, paragraphs, text
 from fourfold.rules.collection import Rules
 
@@ -32,11 +33,11 @@ def columns_view(columns: Sequence[Column], notes: Sequence[str] = ()) -> Group:
             wording.kind(c),
             f"{c.distinct:,}",
             f"{c.gaps:,}",
-            wording.tally(c.categories, c.frequencies),
+            tally(c.categories, c.frequencies),
         ]
         for c in columns
     ]
-    size = f"{wording.counted(columns[0].rows if columns else 0, 'row')}, {wording.counted(len(columns), 'column')}"
+    size = f"{counted(columns[0].rows if columns else 0, 'row')}, {counted(len(columns), 'column')}"
     return paragraphs(
         [text(size, "bold")],
         [Grid(["Column", "Read as", "Values", "Gaps", "Categories (rows)"], rows, "<<>><")],
@@ -52,9 +53,7 @@ def rule_view(rules: Rules, index: int = 0) -> Group:
     table = [["antecedent holds", a, b, a + b], ["does not", c, d, c + d], ["total", a + c, b + d, row["n"]]]
     cells = [[label, *(f"{count:,}" for count in counts)] for label, *counts in table]
     measures = [
-        f"{name.replace('_', ' ')} {wording.decimal(row[name])}"
-        for name in _MEASURES
-        if row.get(name) is not None
+        f"{name.replace('_', ' ')} {decimal(row[name])}" for name in _MEASURES if row.get(name) is not None
     ]
     return paragraphs(
         [text(row["rule"], "bold")],
@@ -100,13 +99,13 @@ def validation_view(validation: Validation) -> Group:
     """Which of the saved findings and rules held on new data."""
     outcomes = validation.findings
     held = sum(outcome.verdict == "held" for outcome in outcomes)
-    where = f"on {wording.counted(validation.rows, 'new row')}"
-    heading = f"{held} of {wording.counted(len(outcomes), 'finding')} held {where}"
-    header = ["Finding", "Verdict", "Rows", "Odds ratio before", "Now (95% interval)"]
+    where = f"on {counted(validation.rows, 'new row')}"
+    heading = f"{held} of {counted(len(outcomes), 'finding')} held {where}"
+    header = ["Finding", "Verdict", "Rows", "Odds ratio", "Now (95% CI)"]
     return paragraphs(
         [text(heading if outcomes else f"There were no findings to test {where}", "bold")],
         [Grid(header, [_outcome(outcome) for outcome in outcomes], "<<>>>")] if outcomes else [],
-        [text(f"{validation.rules_held:,} of {wording.counted(validation.rules, 'saved rule')} still true.")],
+        [text(f"{validation.rules_held:,} of {counted(validation.rules, 'saved rule')} stayed true.")],
         [text(_unseen(name, categories), "yellow") for name, categories in validation.unseen.items()],
         [text(note, "dim") for note in validation.notes],
     )
@@ -114,10 +113,10 @@ def validation_view(validation: Validation) -> Group:
 
 def _outcome(outcome: Outcome) -> list[str]:
     finding, ratio, interval = outcome.finding, outcome.odds_ratio, outcome.interval
-    now = wording.odds(ratio, interval) if ratio is not None and interval else "-"
-    return [finding.label, outcome.verdict, f"{outcome.rows:,}", wording.decimal(finding.odds_ratio), now]
+    now = odds(ratio, interval) if ratio is not None and interval else "-"
+    return [finding.label, outcome.verdict, f"{outcome.rows:,}", decimal(finding.odds_ratio), now]
 
 
 def _unseen(attribute: str, categories: dict[str, int]) -> str:
-    found = wording.tally(categories, categories.values())
+    found = tally(categories, categories.values())
     return f"{attribute} has unseen categories, whose rows count as gaps: {found}."

@@ -51,5 +51,8 @@ function profileChart({ cause, effect, points, top, ordered }, width) {
 }
 
 for (const box of all("[data-chart]")) {
-  onWidth(box, (width) => box.replaceChildren(profileChart(JSON.parse(box.dataset.chart), width)));
+  const draw = (width) => box.replaceChildren(profileChart(JSON.parse(box.dataset.chart), width));
+  onWidth(box, draw);
+  // Printing does not wait for the charts that it has just unfolded.
+  addEventListener("beforeprint", () => box.firstChild || !box.checkVisibility() || draw(box.clientWidth));
 }

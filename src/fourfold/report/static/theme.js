@@ -12,7 +12,7 @@ byId("theme").addEventListener("click", () => {
 systemIsDark.addEventListener("change", announceColours);
 
 addEventListener("beforeprint", () => {
-  const folded = all("details:not([open])");
+  const folded = all(":is(#answer details, .folds details, .more):not([open])");
   const unfold = (open) => folded.forEach((details) => (details.open = open));
   unfold(true);
   addEventListener("afterprint", () => unfold(false), { once: true });
