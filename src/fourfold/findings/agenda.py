@@ -26,7 +26,7 @@ from fourfold.rules.relevant import relevant_rules
 
 MOST_SUCCEDENTS = 100
 MOST_ROWS = 300_000
-"""Models are fitted to a sample of at most this size. More than two succedents share twice as many."""
+"""Models are fitted to a sample of at most this size. Three or more succedents get a share of it each."""
 _FEWEST_ROWS = 10_000
 _SCREENING_WORDS = 3_000_000_000
 
@@ -82,7 +82,7 @@ class Agenda:
 
     @cached_property
     def evidence(self) -> Evidence:
-        rows = max(2 * MOST_ROWS // max(len(self.asked), 2), _FEWEST_ROWS)
+        rows = max(MOST_ROWS // max(len(self.asked) - 1, 1), _FEWEST_ROWS)
         return Evidence(self.matrix.sample(rows), self.items, self.rules.study.findings)
 
     @cached_property

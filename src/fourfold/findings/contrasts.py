@@ -18,6 +18,8 @@ class Contrast:
     expected: float
     log_odds: float
     error: float
+    is_reversal: bool
+    """Whether the plain rates of the group and the reference differ the other way."""
     otherwise: Column
     """Each row's probability if the family did for it what it does for the reference."""
 
@@ -30,11 +32,11 @@ class Contrast:
 
     @property
     def odds_ratio(self) -> float:
-        return rounded(exp(self.log_odds))
+        return _ratio(self.log_odds)
 
     @property
     def interval(self) -> tuple[float, float]:
-        low, high = (rounded(exp(self.log_odds + z * self.error)) for z in (-1.96, 1.96))
+        low, high = (_ratio(self.log_odds + z * self.error) for z in (-1.96, 1.96))
         return low, high
 
 
@@ -51,8 +53,15 @@ def contrast(model: Model, family: Family, group: Mask, reference: Mask) -> Cont
         expected=rounded(otherwise[group].sum(dtype=float)),
         log_odds=float(difference @ coefficients),
         error=sqrt(difference @ fit.covariance[np.ix_(mine, mine)] @ difference + 1e-12),
+        is_reversal=bool(
+            (fit.hits[group].mean() - fit.hits[reference].mean()) * (difference @ coefficients) < 0
+        ),
         otherwise=otherwise,
     )
+
+
+def _ratio(log_odds: float) -> float:
+    return rounded(exp(np.clip(log_odds, -20, 20)))
 
 
 def rounded(number: float) -> float:

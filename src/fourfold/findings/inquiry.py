@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fourfold.findings.budget import Budget
 from fourfold.findings.candidates import mentioning
+from fourfold.findings.effects import describe
 from fourfold.findings.grouping import account
 from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
@@ -18,7 +19,6 @@ from fourfold.findings.search import Effort, Search
 from fourfold.findings.summary import Finding
 from fourfold.findings.terms import Family
 from fourfold.findings.verdicts import Judge
-from fourfold.findings.wording import describe
 from fourfold.knowledge.models import Hypothesis
 from fourfold.rules.cedents import Cedents
 
@@ -38,7 +38,7 @@ class Inquiry:
         """The attributes about which something new could be said."""
         question = self.question
         names = (name for name in self.causes if name not in question.succedent.attributes)
-        return [name for name in names if question.family([name]).kind != "known"]
+        return [name for name in names if question.family(name).kind != "known"]
 
     @cached_property
     def restating(self) -> dict[str, str]:
@@ -71,8 +71,16 @@ class Inquiry:
     @cached_property
     def findings(self) -> dict[Family, Finding]:
         claims = (family for family in self.model.families if family.kind in ("influence", "pocket"))
-        worded = {f: describe(self.model, f, self.search.strengths[f], self.budget) for f in claims}
-        return {family: finding for family, finding in worded.items() if finding}
+        described = {
+            family: describe(self.model, family, self.search.p_adjusted(family)) for family in claims
+        }
+        return {family: finding for family, finding in described.items() if finding}
+
+    def strength(self, family: Family) -> float:
+        """For ranking. An influence is not marked down for the pockets that refine it."""
+        additive = self.model.additive
+        on_average = additive.fit.wald(additive.families[family]) if family.kind == "influence" else 0
+        return max(self.search.strengths[family], on_average)
 
     @property
     def was_cut_short(self) -> bool:

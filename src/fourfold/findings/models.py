@@ -42,11 +42,17 @@ class Model:
         mine = self.families[family]
         details = DETAIL * (int(mine.sum()) - 1)
         rough = self.fit.wald(mine) - details
-        if rough > 3 * price and np.abs(self.fit.coefficients[mine]).max() < 3:
-            return rough
-        return self.fit.likelihood_ratio(mine) - details
+        return rough if rough > 3 * price else self.fit.likelihood_ratio(mine) - details
 
-    def without(self, family: Family) -> "Model":
-        kept = ~self.families[family]
-        terms = [term for term in self.terms if term.family != family]
-        return Model(self.question, terms, self.question.fit(terms, self.fit.coefficients[kept]))
+    def without(self, *families: Family) -> "Model":
+        if not families:
+            return self
+        kept = np.array([term.family not in families for term in self.terms])
+        terms = [term for term in self.terms if term.family not in families]
+        return Model(self.question, terms, self.question.fit(terms, self.fit.dropping(~kept)[kept]))
+
+    @cached_property
+    def additive(self) -> "Model":
+        """Without the pockets that share an attribute with an influence, which so shows its average effect."""
+        causes = {family.names[0] for family in self.families if family.kind == "influence"}
+        return self.without(*(f for f in self.families if f.kind == "pocket" and causes & set(f.names)))

@@ -120,11 +120,9 @@ class Question:
         design = np.array([term.column for term in terms], np.float32)
         return Fit(design, self.hits, self.tested, start).converged()
 
-    def family(self, names: Sequence[str]) -> Family:
-        if len(names) > 1:
-            return Family("pocket", tuple(sorted(names)))
-        known = Family("known", tuple(names))
-        return known if known in self.causes else Family("influence", tuple(names))
+    def family(self, name: str) -> Family:
+        known = Family("known", (name,))
+        return known if known in self.causes else Family("influence", (name,))
 
 
 def _names(side: Attribute | Cedent) -> set[str]:

@@ -104,11 +104,15 @@ class Fit:
         chosen = self.coefficients[some]
         return float(chosen @ np.linalg.solve(self.covariance[np.ix_(some, some)], chosen))
 
+    def dropping(self, some: Mask) -> Floats:
+        """The quadratic estimate of the coefficients when these are held at zero."""
+        pull = np.linalg.solve(self.covariance[np.ix_(some, some)], self.coefficients[some])
+        return np.where(some, 0, self.coefficients - self.covariance[:, some] @ pull)
+
     def likelihood_ratio(self, some: Mask) -> float:
         """How much the deviance rises when these coefficients are held at zero."""
-        pull = np.linalg.solve(self.covariance[np.ix_(some, some)], self.coefficients[some])
-        start = np.where(some, 0, self.coefficients - self.covariance[:, some] @ pull)
-        return replace(self, coefficients=start).converged(~some, self.information).deviance - self.deviance
+        reduced = replace(self, coefficients=self.dropping(some)).converged(~some, self.information)
+        return reduced.deviance - self.deviance
 
 
 def probability(log_odds: Column) -> NDArray[np.float32]:

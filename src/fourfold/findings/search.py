@@ -6,14 +6,16 @@ fits that choice properly, and drops any family that the proper fit does not bea
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import log
 
 import numpy as np
 
-from fourfold.findings import offers
+from fourfold.findings import offers, pockets
 from fourfold.findings.models import Model
-from fourfold.findings.regression import RIDGE, gram, ridge
-from fourfold.findings.screening import Screen
+from fourfold.findings.regression import gram, ridge
+from fourfold.findings.screening import LARGEST, Screen
 from fourfold.findings.stepwise import DETAIL, Choice, Menu, choose
+from fourfold.findings.surprise import Floats, adjusted_p
 from fourfold.findings.terms import Family, Term
 
 
@@ -52,10 +54,14 @@ class Search:
             seen.append(set(model.families))
         return model
 
+    def p_adjusted(self, family: Family) -> float:
+        deviate = max(self.strengths.get(family, 0), 0) ** 0.5
+        return float(f"{adjusted_p(deviate, self.screen.budget.family_log_tests(family)):.2g}")
+
     def _pockets(self, model: Model) -> Iterator[Term]:
         modelled = {family.names[0] for family in model.families if family.kind in ("known", "influence")}
         for cedent, factor in self.screen.shortlist(model.fit, modelled, self.effort.shortlist).items():
-            term = offers.pocket(model.question, cedent)
+            term = pockets.pocket(model.question, cedent)
             if term.family not in model.families:
                 self._overstated[term.family] = factor
             yield term
@@ -88,27 +94,25 @@ class Search:
         columns = [term.column for term in (*model.question.known_terms, *terms)]
         weights = fit.weights + np.float32(1e-9) * fit.tested
         products = gram([*columns, fit.residuals / np.maximum(weights, 1e-9)], weights)
-        floor = 1e-3 * products.diagonal()[known:-1] + 2.5 * RIDGE
         products[:-1, -1] += products[:-1, : len(model.terms)] @ fit.coefficients
         products[-1] = np.r_[products[:-1, -1], 0]
         products[:-1, :-1] += np.diag(ridge(len(columns)))
 
         known_part = np.linalg.solve(products[:known, :known], products[:known, known:])
         rest = products[known:, known:] - products[known:, :known] @ known_part
-        choice = Choice(self._menu(terms, families, floor), rest, np.zeros(len(terms), bool))
+        choice = Choice(self._menu(terms, families, rest), rest, np.zeros(len(terms), bool))
         for column in range(len(model.chosen)):
             choice.toggle(column)
         return choice, known_part
 
-    def _menu(self, terms: list[Term], families: list[Family], floor: np.ndarray) -> Menu:
+    def _menu(self, terms: list[Term], families: list[Family], products: Floats) -> Menu:
         position = {family: i for i, family in enumerate(families)}
         prices = [self.screen.budget.price(family) * self._overstated.get(family, 1) for family in families]
         names = sorted({name for family in families for name in family.names})
         uses = np.array([[name in f.names and f.kind != "gaps" for name in names] for f in families], int)
-        sizes = uses.sum(axis=1)
-        spare = np.where((uses @ uses.T == sizes) & (sizes > 0), sizes[:, None] - sizes, 0)
         family = np.array([position[term.family] for term in terms])
-        return Menu(family, np.array(prices), spare, floor, self.effort.terms)
+        least = 0.9 * log(self.screen.question.evidence.settings.min_pocket)
+        return Menu(family, products, np.array(prices), uses, least, self.effort.terms)
 
     def _confirmed(self, model: Model) -> Model:
         """Drop the weakest family until all pay their price in the proper fit."""
@@ -133,7 +137,9 @@ def _details(model: Model) -> Iterator[Term]:
     question, variables = model.question, model.question.evidence.variables
     for term in model.chosen:
         if term.family.kind == "pocket":
-            yield from offers.around_pocket(question, term, model.fit)
+            for rival in pockets.rivals(question, term, model.fit):
+                if np.count_nonzero(rival.column & question.tested) <= LARGEST * question.totals[0]:
+                    yield rival
     for family in model.families:
         if family.kind in ("known", "influence") and family.names[0] in variables:
             yield from offers.jump(family, variables[family.names[0]], model.fit)

@@ -1,9 +1,9 @@
 """What became of each possible cause: new, a proxy, too small, or chance."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from math import log, sqrt
+from math import log
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from fourfold.findings.models import Model
 from fourfold.findings.regression import Column, Mask, probability
 from fourfold.findings.search import Search
 from fourfold.findings.summary import Finding
-from fourfold.findings.surprise import adjusted_p
 from fourfold.findings.terms import Family
 from fourfold.knowledge.models import Hypothesis, Profile, Step, Verdict
 from fourfold.language.quoting import quote_name
@@ -34,16 +33,14 @@ class Judge:
     findings: Mapping[Family, Finding]
     restating: Mapping[str, str]
     """The attributes that restate the succedent, each with the words that say so."""
+    _accounts: dict[str, list[str]] = field(default_factory=dict)
 
     def judge(self, hypothesis: Hypothesis) -> Hypothesis:
-        name, family = hypothesis.cause, self.model.question.family([hypothesis.cause])
+        name, family = hypothesis.cause, self.model.question.family(hypothesis.cause)
         by = self.accounting_for(name)
         verdict = "accounted for" if by else self._verdict(hypothesis, family)
-        words = f"accounted for by {', '.join(by)}" if by else _WORDS.get(verdict)
-        p_value = None
-        if verdict not in ("known", "restates"):
-            deviate = sqrt(max(self.search.strengths.get(family, 0), 0))
-            p_value = float(f"{adjusted_p(deviate, self.search.screen.budget.family_log_tests(family)):.2g}")
+        words = f"accounted for by {' and '.join(by)}" if by else _WORDS.get(verdict)
+        p_value = None if verdict in ("known", "restates") else self.search.p_adjusted(family)
         subject = name if by else hypothesis.profile.cause
         return hypothesis.model_copy(
             update={
@@ -78,9 +75,14 @@ class Judge:
         return None if text == hypothesis.cause else evidence.true(evidence.cedent(text))
 
     def accounting_for(self, name: str) -> list[str]:
+        if name not in self._accounts:
+            self._accounts[name] = self._explain(name)
+        return self._accounts[name]
+
+    def _explain(self, name: str) -> list[str]:
         """If an attribute is plainly related to the succedent but is no finding, the families that explain it."""
         question = self.model.question
-        family, shapes = question.family([name]), question.evidence.variables[name].shapes
+        family, shapes = question.family(name), question.evidence.variables[name].shapes
         if family.kind == "known" or family in self.findings or name in self.restating or not shapes:
             return []
         shape, strength = max(
@@ -94,8 +96,8 @@ class Judge:
         explained = shape @ self._without(family) / (shape @ self._plain_residuals)
         if explained < 0.4:
             return []
-        leading = sorted(shares, key=lambda other: -shares[other])[:3]
-        return [self._name(other) for other in leading if shares[other] > shares[leading[0]] / 3]
+        leading = sorted(shares, key=lambda other: -shares[other])[:2]
+        return [self._name(other) for other in leading if shares[other] > shares[leading[0]] / 2]
 
     def _name(self, family: Family) -> str:
         if family.kind == "gaps":

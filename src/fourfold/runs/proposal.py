@@ -33,7 +33,7 @@ def propose(
     _check_columns(table, {"The target": aims, "The knowledge": binner.ranges, "`exclude`": exclude})
     if clash := [name for name in aims if name in exclude]:
         raise StudyError(f"The target {clash[0]} is also excluded. Take it out of `exclude`.")
-    aim = read_target(target, list(aims), binner)
+    aim = read_target(target, aims, binner)
 
     others = [column for column in describe(table, orders) if column.name not in {*aims, *exclude}]
     reasons = {each.name: reason_to_set_aside(each) for each in others if each.name not in binner.ranges}

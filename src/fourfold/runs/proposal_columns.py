@@ -13,10 +13,10 @@ from fourfold.language.parsing import mentioned_ranges
 from fourfold.language.ranges import Range, quantity
 from fourfold.matrix.dates import day_number
 from fourfold.matrix.numerals import plain_number
-from fourfold.matrix.profile import Column, scheme_for
+from fourfold.matrix.profile import Column
 from fourfold.matrix.reading import Table
-from fourfold.matrix.schemes import MOST_UNBINNED
-from fourfold.matrix.tallies import MOST_VALUES
+from fourfold.matrix.recipes import scheme_for
+from fourfold.matrix.tallies import FEW_VALUES, MOST_VALUES
 from fourfold.study.model import Definition
 
 MOST_CATEGORIES = 200
@@ -70,11 +70,10 @@ class Binner:
     def attribute(self, name: str, definition: Definition) -> Attribute:
         return scheme_for(self.table, name, name, definition).attribute
 
-    def definition(self, name: str, bins: int, unbinned: int = MOST_UNBINNED) -> Definition:
+    def definition(self, name: str, bins: int, unbinned: int = FEW_VALUES) -> Definition:
         """Round cuts for about that many bins, and a cut at the end of every range that was written."""
         kind = self.table.reading(name).kind
-        few = kind == "number" and len(self.table.tally(name).values) <= unbinned
-        if name in self.orders or kind not in ("number", "date") or few:
+        if name in self.orders or kind not in ("number", "date") or self._is_graded(name, unbinned):
             return self.orders.get(name, Definition())
         spans = self.ranges.get(name, [])
         right = any(span.includes_high if span.high else not span.includes_low for span in spans[:1])
@@ -86,6 +85,13 @@ class Binner:
         automatic = closed.model_copy(update=scheme.choices).cuts or [] if scheme else []
         apart = [cut for cut in automatic if all(self._between(name, cut, w) > _CROWDED for w in written)]
         return closed.replace(cuts=sorted({*apart, *written}) or None)
+
+    def _is_graded(self, name: str, most: int) -> bool:
+        """Whether a column's few values make good categories, as codes and grades do but measurements do not."""
+        values = self.table.tally(name).values
+        if self.table.reading(name).kind != "number" or len(values) > most:
+            return False
+        return len(values) <= 4 or name in self.ranges or bool(np.isin(values, range(-99, 100)).all())
 
     def _between(self, name: str, *cuts: float | date) -> float:
         tally = self.table.tally(name)

@@ -12,8 +12,8 @@ from fourfold.language.parsing import mentioned_ranges, parse_cedent
 from fourfold.language.quoting import quote_name
 from fourfold.language.ranges import Range
 from fourfold.language.syntax import Cedent, Literal
-from fourfold.matrix.profile import scheme_for
 from fourfold.matrix.reading import Table
+from fourfold.matrix.recipes import scheme_for
 from fourfold.runs.proposal_columns import Binner
 from fourfold.study.model import Definition, Literals, Part
 from fourfold.study.values import Value
@@ -39,7 +39,8 @@ def target_ranges(table: Table, target: str) -> dict[str, list[Range]]:
     return ranges
 
 
-def read_target(target: str, names: list[str], binner: Binner) -> Target:
+def read_target(target: str, aims: dict[str, list[Range]], binner: Binner) -> Target:
+    names = list(aims)
     for name in names:
         if len(values := binner.table.tally(name).values) < 2:
             has = "only one value" if len(values) else "no values"
@@ -49,7 +50,10 @@ def read_target(target: str, names: list[str], binner: Binner) -> Target:
             )
     if target.strip() in (names[0], quote_name(names[0])):
         return _whole_column(names[0], binner)
-    definitions = {name: binner.definition(name, 1 if binner.ranges[name] else _BINS) for name in names}
+    definitions = {
+        name: binner.definition(name, 1, unbinned=2) if ranges else binner.definition(name, _BINS)
+        for name, ranges in aims.items()
+    }
     vocabulary = {name: binner.attribute(name, each) for name, each in definitions.items()}
     return _cedent(parse_cedent(target, vocabulary), definitions, binner)
 
