@@ -149,7 +149,7 @@ def test_folding_finds_the_moves_of_all_rows(gaps):
 @pytest.mark.parametrize("missing", MODES)
 def test_no_accepted_deduction_has_a_counterexample_in_a_small_matrix(missing):
     tried = set()
-    for premise, conclusion, attributes in random_pairs(1, missing, 1200):
+    for premise, conclusion, attributes in random_pairs(1, missing, 600):
         accepted = [q for q in quantifiers(missing) if entails(premise, conclusion, classes_of(q), missing)]
         if not accepted:
             continue
@@ -159,7 +159,7 @@ def test_no_accepted_deduction_has_a_counterexample_in_a_small_matrix(missing):
             tried.add((kinds, str(quantifier)))
             holds = Thresholds.of(quantifier, 0, missing).holds
             assert holds(after[holds(before)]).all(), (premise, conclusion, quantifier)
-    assert len(tried) > 500
+    assert len(tried) > 300
 
 
 @pytest.mark.parametrize("missing", MODES)

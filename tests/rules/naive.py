@@ -4,7 +4,17 @@ import numpy as np
 
 from fourfold.logic.deduction import entails
 from fourfold.logic.quantifiers import classes_of
+from fourfold.rules.cedents import Cedents
+from fourfold.rules.collection import Rules
+from fourfold.rules.measures import measure
 from tests.logic import naive as logic
+
+
+def uncounted(rules, study, attributes, table):
+    """Any rules as a collection, all with the same four-fold table."""
+    sides = (Cedents.of(getattr(r, side) for r in rules) for side in ("antecedent", "succedent", "condition"))
+    counts = np.tile(np.int32(table), (len(rules), 1))
+    return Rules(*sides, counts, study, {each.name: each for each in attributes}, sum(table))
 
 
 def simplicity(rule):
@@ -42,10 +52,15 @@ def more_general(one, other):
 
 
 def improving(rules, by):
-    value = dict(zip(rules, rules[by].to_numpy(), strict=True))
-    return {
-        rule for rule in value if not any(value[r] >= value[rule] and more_general(r, rule) for r in value)
-    }
+    classes, value, below = classes_of(rules.study.quantifier), {}, {}
+    for rule, (a, b, c, d) in zip(rules, rules.counts[:, :4].tolist(), strict=True):
+        below[rule] = a * d < b * c if "OA" in classes else "BA" in classes
+        value[rule] = measure(by, np.array([(b, a, d, c) if below[rule] else (a, b, c, d)]), rules.rows)[0]
+
+    def beats(one, other):
+        return below[one] == below[other] and value[one] >= value[other] and more_general(one, other)
+
+    return {rule for rule in value if not any(beats(other, rule) for other in value)}
 
 
 def rows_of(rules):

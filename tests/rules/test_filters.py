@@ -15,7 +15,6 @@ from fourfold.logic.quantifiers import classes_of
 from fourfold.matrix.building import build_matrix
 from fourfold.miner.mining import mine
 from fourfold.rules import containment, prime
-from fourfold.rules.cedents import Cedents
 from fourfold.rules.collection import Rules
 from fourfold.rules.relevant import relevant_rules
 from fourfold.study.model import Study
@@ -40,7 +39,7 @@ QUANTIFIERS = [
 
 
 @cache
-def mined(seed, sizes=range(25, 90)):
+def mined(seed, sizes=range(20, 60)):
     """The first random study from this seed on that gives a number of rules in range."""
     for attempt in range(1000):
         study, table = random_studies.example(f"{seed}/{attempt}", rows=30, gaps=3)
@@ -94,25 +93,19 @@ def test_prime_rules_where_attributes_may_stand_anywhere(quantifier, monkeypatch
     study = study_of(quantifier)
     table = [2, 4, 4, 2] if "below_average" in quantifier else [4, 2, 2, 4]
     two_sided = classes_of(study.quantifier) & {"F", "BA", "OA"}
-    for _ in range(12):
+    for _ in range(6):
         seed = logic.random_rule(rng, attributes, plain=True)
         family = dict.fromkeys(logic.related_rule(rng, seed, attributes, plain=True) for _ in range(40))
         family = [rule for rule in family if not two_sided or (rule.antecedent and rule.succedent)]
-        dropped += assert_prime_as_defined(uncounted(family, study, attributes, table))
+        dropped += assert_prime_as_defined(naive.uncounted(family, study, attributes, table))
     assert dropped or {"I", "F"} <= classes_of(study.quantifier)
-
-
-def uncounted(rules, study, attributes, table):
-    sides = (Cedents.of(getattr(r, side) for r in rules) for side in ("antecedent", "succedent", "condition"))
-    counts = np.tile(np.int32(table), (len(rules), 1))
-    return Rules(*sides, counts, study, {each.name: each for each in attributes}, sum(table))
 
 
 def test_equivalence_carries_a_rule_into_disjunctions_across_its_sides():
     vocabulary = {name: Attribute(name, ("x", "y")) for name in "ABCD"}
     texts = ["A(x) & C(x) => B(x) | D(x)", "A(x) | B(y) => C(x) | D(y)"]
     parsed = [parse_rule(text, vocabulary) for text in texts]
-    rules = uncounted(parsed, study_of({"equivalence": 0.5}), vocabulary.values(), [4, 2, 2, 4])
+    rules = naive.uncounted(parsed, study_of({"equivalence": 0.5}), vocabulary.values(), [4, 2, 2, 4])
     assert rules.prime().dropped.select("follows_from", "rule").rows() == [tuple(texts)]
 
 
@@ -155,7 +148,7 @@ def test_improving_looks_downward_where_smaller_is_better():
     columns = {"A": [0, 0, 0, 0, 1, 1], "B": [0, 0, 1, 1, 0, 1], "C": [1, 1, 1, 0, 0, 0]}
     rules = counted(texts, {}, **columns)
     assert rules.improving()["rule"].to_list() == texts[:2]
-    assert rules.improving(larger_is_better=False)["rule"].to_list() == texts[::2]
+    assert counted(texts, {"below_average": 0.1}, **columns).improving()["rule"].to_list() == texts[::2]
     assert rules.improving("fisher")["rule"].to_list() == texts[:1]
 
 

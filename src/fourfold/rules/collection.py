@@ -9,26 +9,28 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fourfold.errors import StudyError, suggest
+from fourfold.errors import StudyError
 from fourfold.language.attributes import Vocabulary
 from fourfold.language.syntax import Rule
+from fourfold.matrix.bitstrings import unpack
 from fourfold.matrix.matrix import Matrix
+from fourfold.rules import queries
 from fourfold.rules.cedents import Cedents
+from fourfold.rules.counting import count_rules
 from fourfold.rules.grouping import Index
 from fourfold.rules.measures import COUNTS, MEASURES
 from fourfold.rules.prime import premises
 from fourfold.rules.printing import SHOWN, as_html, as_text
+from fourfold.rules.queries import Selection
 from fourfold.rules.reading import read_cedents
 from fourfold.rules.redundancy import mirrors, more_general, same_rows
 from fourfold.rules.significance import corrected_p_values
-from fourfold.rules.tables import SIDES, all_columns, columns_behind, tabulate, usual_columns
+from fourfold.rules.tables import SIDES, all_columns, tabulate, usual_columns
 from fourfold.rules.work import Work
 from fourfold.study.model import Study
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Selection = slice | Sequence[int] | NDArray[Any] | pl.Series
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +57,6 @@ class Rules:
     def from_text(cls, rules: Iterable[str | Rule], study: Study, matrix: Matrix) -> "Rules":
         """These rules, true or not, counted in the matrix."""
         from fourfold.language.parsing import parse_rule
-        from fourfold.rules.counting import count_rules
 
         parsed = [parse_rule(rule, matrix.attributes) if isinstance(rule, str) else rule for rule in rules]
         antecedents, succedents, conditions = (Cedents.of(getattr(r, side) for r in parsed) for side in SIDES)
@@ -83,22 +84,18 @@ class Rules:
         return map(self.rule, range(len(self)))
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Rules)
-            and self.rows == other.rows
-            and np.array_equal(self.counts, other.counts)
-            and self.select(*SIDES, *self.columns.columns).equals(
-                other.select(*SIDES, *other.columns.columns)
-            )
-        )
+        if not isinstance(other, Rules) or self.rows != other.rows or len(self) != len(other):
+            return False
+        parts = zip(self.slices(), other.slices(), strict=True)
+        return all(mine.to_polars().equals(theirs.to_polars()) for mine, theirs in parts)
 
     @overload
     def __getitem__(self, key: int | np.integer) -> Rule: ...
     @overload
     def __getitem__(self, key: str) -> pl.Series: ...
     @overload
-    def __getitem__(self, key: Selection) -> "Rules": ...
-    def __getitem__(self, key: int | np.integer | str | Selection) -> "Rule | pl.Series | Rules":
+    def __getitem__(self, key: slice | Selection) -> "Rules": ...
+    def __getitem__(self, key: int | np.integer | str | slice | Selection) -> "Rule | pl.Series | Rules":
         """A position gives a rule, a name a column, and a slice, positions or a mask a collection."""
         if isinstance(key, str):
             return self.select(key).to_series()
@@ -107,9 +104,9 @@ class Rules:
     def rule(self, index: int | np.integer) -> Rule:
         return Rule(self.antecedents[index], self.succedents[index], self.conditions[index])
 
-    def take(self, selection: Selection) -> "Rules":
-        """The rules in a slice, at some positions, or where a mask is true."""
-        index = selection if isinstance(selection, slice) else _positions(selection, len(self))
+    def take(self, selection: slice | Selection) -> "Rules":
+        """The rules in a slice, at some positions, or where a mask or an expression is true."""
+        index = selection if isinstance(selection, slice) else queries.positions(self, selection)
         return replace(
             self,
             antecedents=self.antecedents.take(index),
@@ -126,54 +123,26 @@ class Rules:
         """Consecutive parts, at least one, so that a large table can be written in little memory."""
         return (self.take(slice(start, start + size)) for start in range(0, max(len(self), 1), size))
 
-    def filter(self, *predicates: pl.Expr | pl.Series | NDArray[np.bool_], **values: Any) -> "Rules":
+    def filter(self, *tests: Selection, **values: Any) -> "Rules":
         """The rules that pass every test, as in `filter(pl.col("lift") > 2, status="unexplained")`."""
-        tests = [test if isinstance(test, pl.Expr) else pl.lit(pl.Series(test)) for test in predicates]
-        tests += [pl.col(name).eq_missing(value) for name, value in values.items()]
-        try:
-            passed = columns_behind(self, tests).with_row_index().filter(True, *tests)
-        except pl.exceptions.PolarsError as error:
-            raise StudyError(f"Polars cannot apply this filter: {error}") from error
-        return self.take(passed["index"])
+        return self.take(queries.passing(self, tests, values))
 
     def mentioning(self, *names: str, side: str | None = None) -> "Rules":
         """The rules that use all these attributes, anywhere or on one side."""
-        if side is not None and side not in SIDES:
-            raise StudyError(f"A rule has no side {side!r}. {suggest(side, SIDES)}")
-        sides = [self.sides[side]] if side else self.sides.values()
-        found = np.ones(len(self), bool)
-        for name in names:
-            if name not in self.attributes:
-                raise StudyError(f"There is no attribute {name!r}. {suggest(name, self.attributes)}")
-            found &= np.any([cedents.mentions(name) for cedents in sides], axis=0)
-        return self.take(found)
+        return self.filter(*(queries.mentions(self, name, side) for name in names))
 
     def sort(self, *by: str | pl.Expr, descending: bool | Sequence[bool] | None = None) -> "Rules":
         """By default a measure puts the best first and all else ascends. Ties keep their order."""
-        return self.take(self._order(by or ("lift",), descending))
+        return self.take(queries.ordering(self, by or ["lift"], descending))
 
     def best(self, k: int, by: str = "lift") -> "Rules":
         """The k best rules, best first. Of equal ones, the earlier are taken."""
         larger_is_better = by not in MEASURES or MEASURES[by].larger_is_better
-        return self.take(self._order([by], larger_is_better)[:k])
-
-    def _order(self, by: Sequence[str | pl.Expr], descending: bool | Sequence[bool] | None) -> pl.Series:
-        if descending is None:
-            descending = [isinstance(k, str) and k in MEASURES and MEASURES[k].larger_is_better for k in by]
-        keys = [pl.col(key) if isinstance(key, str) else key for key in by]
-        order = pl.arg_sort_by(keys, descending=descending, nulls_last=True, maintain_order=True)
-        return columns_behind(self, keys).select(order).to_series()
+        return self.take(queries.ordering(self, [by], larger_is_better)[:k])
 
     def with_columns(self, *columns: pl.Series | pl.Expr, **named: Any) -> "Rules":
         """Add or replace columns of your own, given as Series, arrays or Polars expressions."""
-        named = {name: pl.Series(new) if isinstance(new, np.ndarray) else new for name, new in named.items()}
-        expressions = [new for new in (*columns, *named.values()) if isinstance(new, pl.Expr)]
-        table = columns_behind(self, expressions)
-        names = table.lazy().select(*columns, **named).collect_schema().names()
-        for name in set(names) & set(all_columns(self)) - set(self.columns.columns):
-            raise StudyError(f"The column {name!r} is computed from the rules. Choose another name.")
-        added = table.with_columns(*columns, **named).select(names)
-        return replace(self, columns=pl.DataFrame(self.columns.to_dict() | added.to_dict()))
+        return replace(self, columns=queries.with_columns(self, columns, named))
 
     def select(self, *names: str) -> pl.DataFrame:
         """A table of just these columns, which may include any measure, `rule` and `length`."""
@@ -192,7 +161,6 @@ class Rules:
     def covers(self, rule: int | str | Rule) -> NDArray[np.bool_]:
         """For each row of the data matrix, whether a rule's antecedent and condition are true in it."""
         from fourfold.language.parsing import parse_rule
-        from fourfold.matrix.bitstrings import unpack
 
         if not isinstance(rule, Rule):
             rule = parse_rule(rule, self.attributes) if isinstance(rule, str) else self.rule(rule)
@@ -208,9 +176,9 @@ class Rules:
         """Drop each rule that follows from a simpler one."""
         return self._without(premises(self), "follows_from")
 
-    def improving(self, by: str = "confidence", larger_is_better: bool | None = None) -> "Rules":
+    def improving(self, by: str = "confidence") -> "Rules":
         """Drop each rule that is no better than a more general one."""
-        return self._without(more_general(self, by, larger_is_better), "no_better_than")
+        return self._without(more_general(self, by), "no_better_than")
 
     def without_same_rows(self) -> "Rules":
         """Drop each rule that is true and false in the same rows as a simpler one."""
@@ -253,12 +221,3 @@ class Rules:
 
 def _width(study: Study) -> int:
     return len(COUNTS) if study.missing in ("secured", "optimistic") else 4
-
-
-def _positions(selection: Selection, length: int) -> NDArray[np.intp]:
-    index = np.asarray(selection)
-    if index.dtype != bool:
-        return index.astype(np.intp, copy=False)
-    if len(index) != length:
-        raise StudyError(f"A mask needs one value for each of the {length:,} rules, not {len(index):,}.")
-    return np.flatnonzero(index)

@@ -1,6 +1,6 @@
 """Rules in a normal form, where equal literals and equal clauses have equal numbers on every side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -37,21 +37,17 @@ class Forms:
         edges = np.cumsum([side.codes.shape[1] for side in sides[:-1]])
         self.antecedents, self.succedents, self.conditions = map(as_sets, np.hsplit(numbered, edges))
 
-    def of_literals(self, values: Iterable[Any], padding: Any) -> NDArray[Any]:
-        """One value for each literal, and a last one that the padding -1 picks."""
-        return np.array([*values, padding])
-
     @cached_property
     def attribute(self) -> NDArray[np.signedinteger]:
         """The number of each literal's attribute, and -1 for the padding."""
         known: dict[str, int] = {}
         numbers = [known.setdefault(literal.attribute.name, len(known)) for literal in self.literals]
-        return self.of_literals(numbers, -1).astype(code_type(len(known)))
+        return np.array([*numbers, -1], code_type(len(known)))
 
     @property
     def plain(self) -> NDArray[np.bool_]:
         """Whether each rule uses each attribute once, with some but not all of its categories."""
-        proper = self.of_literals((0 < each.mask < each.attribute.full for each in self.literals), True)
+        proper = np.array([*(0 < each.mask < each.attribute.full for each in self.literals), True])
         used = np.sort(self.attribute[self.codes], axis=1)
         repeats = (used[:, 1:] == used[:, :-1]) & (used[:, 1:] >= 0)
         return np.asarray(proper[self.codes].all(axis=1) & ~repeats.any(axis=1))

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fourfold.errors import StudyError, suggest
+from fourfold.logic.tails import fisher
 
 Floats = NDArray[np.float64]
 
 COUNTS = ("a", "b", "c", "d", "f1x", "fx1", "f0x", "fx0", "fxx")
 """The names of the columns of `Rules.counts`."""
+
+_SLICE = 1 << 14  # Few enough rules for all the steps of a formula to stay in the cache.
 
 
 class Tables:
@@ -24,11 +26,11 @@ class Tables:
         self.r, self.k = self.a + self.b, self.a + self.c
         self.n = self.r + self.c + self.d
 
-    @cached_property
+    @property
     def excess(self) -> Floats:
         return self.a * self.d - self.b * self.c
 
-    @cached_property
+    @property
     def margins(self) -> Floats:
         return (self.r * (self.n - self.r)) * (self.k * (self.n - self.k))
 
@@ -40,16 +42,6 @@ class Measure:
     usual: bool = True
     """Whether tables of rules hold it unasked."""
     larger_is_better: bool = True
-
-    def __call__(self, tables: Tables) -> Floats:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return self.formula(tables)
-
-
-def _fisher(tables: Tables) -> Floats:
-    from fourfold.logic.tails import fisher
-
-    return fisher(tables.counts)
 
 
 # Each formula divides once, at the end, so that equal fractions give equal floats and ties stay ties.
@@ -76,7 +68,9 @@ MEASURES = {
         usual=False,
     ),
     "phi": Measure("correlation of the two sides", lambda t: t.excess / np.sqrt(t.margins), usual=False),
-    "fisher": Measure("one-sided p-value of Fisher's test", _fisher, usual=False, larger_is_better=False),
+    "fisher": Measure(
+        "one-sided p-value of Fisher's test", lambda t: fisher(t.counts), usual=False, larger_is_better=False
+    ),
 }
 
 USUAL = tuple(name for name, entry in MEASURES.items() if entry.usual)
@@ -86,4 +80,9 @@ def measure(name: str, counts: NDArray[np.integer], rows: int) -> Floats:
     """One measure of many rules, counted in a matrix of this many rows. It is NaN where it is 0 / 0."""
     if name not in MEASURES:
         raise StudyError(f"There is no measure {name!r}. {suggest(name, MEASURES)}")
-    return MEASURES[name](Tables(counts, rows))
+    values = np.empty(len(counts))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for start in range(0, len(counts), _SLICE):
+            part = slice(start, start + _SLICE)
+            values[part] = MEASURES[name].formula(Tables(counts[part], rows))
+    return values

@@ -1,7 +1,9 @@
 """The first few rules of a collection, for a terminal or a notebook."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import polars as pl
 
 from fourfold.rules.measures import MEASURES
 
@@ -11,20 +13,31 @@ if TYPE_CHECKING:
 SHOWN = 10
 
 
+class _Line(NamedTuple):
+    """Long texts come last, so that none is cut and the numbers stay aligned."""
+
+    cells: list[str]
+    rule: str
+    notes: list[str]
+
+
 def as_text(rules: "Rules", shown: int = SHOWN) -> str:
-    """The rule comes last on its line, so that it is never cut and the numbers stay aligned."""
-    lines = _cells(rules, shown)
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    table = ["  ".join([*map(str.rjust, line[:-1], widths), line[-1]]) for line in lines]
-    return "\n".join([_heading(rules, shown), *(table if len(rules) else [])])
+    lines = _lines(rules, shown) if len(rules) else []
+    widths = [max(map(len, column)) for column in zip(*(line.cells for line in lines), strict=True)]
+    printed = [_heading(rules, shown)]
+    for line in lines:
+        cells = "  ".join(map(str.rjust, line.cells, widths))
+        printed += [f"{cells}  {line.rule}", *(f"{' ' * len(cells)}    {note}" for note in line.notes)]
+    return "\n".join(printed)
 
 
 def as_html(rules: "Rules") -> str:
-    def row(tag: str, line: list[str]) -> str:
-        numbers = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in line[:-1])
-        return f'<tr>{numbers}<{tag} style="text-align: left">{escape(line[-1])}</{tag}></tr>'
+    def row(tag: str, line: _Line) -> str:
+        cells = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in line.cells)
+        notes = "".join(f"<br><small>{escape(note)}</small>" for note in line.notes)
+        return f'<tr>{cells}<{tag} style="text-align: left">{escape(line.rule)}{notes}</{tag}></tr>'
 
-    header, *lines = _cells(rules, SHOWN)
+    header, *lines = _lines(rules, SHOWN)
     body = "".join(row("td", line) for line in lines)
     # The classes stop a notebook from reading "$" in a category as the start of a formula.
     return (
@@ -40,12 +53,20 @@ def _heading(rules: "Rules", shown: int) -> str:
     return heading + (f"; the first {shown:,}:" if len(rules) > shown else "")
 
 
-def _cells(rules: "Rules", shown: int) -> list[list[str]]:
+def _lines(rules: "Rules", shown: int) -> list[_Line]:
+    """A header and a line for each rule. Added columns of text become notes under the rule."""
+    rules = rules.head(shown)
     tested = [name for name in MEASURES if name != "base" and getattr(rules.study.quantifier, name, None)]
-    added = [name for name in ("status", "p_adjusted") if name in rules.columns]
-    table = rules.head(shown).select("a", "b", "c", "d", "confidence", "lift", *tested, *added, "rule")
-    lines = [[str(index), *map(_cell, row)] for index, row in enumerate(table.iter_rows())]
-    return [["", *table.columns], *lines]
+    short = [
+        c.name for c in rules.columns if c.name == "status" or c.dtype.is_numeric() or c.dtype == pl.Boolean
+    ]
+    long = [name for name in rules.columns.columns if name not in short]
+    names = list(dict.fromkeys(["a", "b", "c", "d", "confidence", "lift", *tested, *short]))
+    lines = [_Line(["", *map(inert, names)], "rule", [])]
+    for index, row in enumerate(rules.select(*names, *long, "rule").iter_rows(named=True)):
+        notes = [inert(f"{name}: {row[name]}") for name in long if row[name] is not None]
+        lines.append(_Line([str(index), *(_cell(row[name]) for name in names)], row["rule"], notes))
+    return lines
 
 
 def _cell(value: object) -> str:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from fourfold.errors import StudyError
 from fourfold.logic.quantifiers import classes_of
 from fourfold.rules.containment import Relation, contained
+from fourfold.rules.direction import upward
 from fourfold.rules.fingerprints import fingerprints
 from fourfold.rules.forms import Forms, keys_of
 from fourfold.rules.grouping import Index, group_rows
@@ -18,19 +19,19 @@ if TYPE_CHECKING:
     from fourfold.rules.collection import Rules
 
 
-def more_general(rules: "Rules", by: str, larger_is_better: bool | None) -> Index:
-    """The best rule that is at least as good, with the same succedent and condition and a wider antecedent."""
-    values = measure(by, rules.counts, rules.rows)
-    if not (MEASURES[by].larger_is_better if larger_is_better is None else larger_is_better):
-        values = -values
+def more_general(rules: "Rules", by: str) -> Index:
+    """The best rule that is no worse, with the same succedent and condition and a wider antecedent."""
+    counts, below = upward(rules)
+    values = measure(by, counts, rules.rows) * (1 if MEASURES[by].larger_is_better else -1)
     forms = Forms(list(rules.sides.values()))
     offers = Relation.of(*forms.implications(forms.antecedents), len(forms.clauses))
-    keys = keys_of(forms.conditions, forms.succedents)
+    keys = keys_of(forms.conditions, forms.succedents, below)
     # Of two equally good rules the wider ranks higher, so the rule that is found is one that stays.
     rank = np.argsort(np.lexsort([-np.arange(len(rules)), _breadth(forms), values]))
     rank[np.isnan(values)] = -1
     found = np.full(len(rules), -1)
-    seekers = np.flatnonzero(rank >= 0)
+    seekers = np.argsort(keys, kind="stable")  # One key after another keeps its trie in the cache.
+    seekers = seekers[rank[seekers] >= 0]
     for narrow, wide in contained(forms.antecedents, offers, keys, rank, rank, seekers, best=True):
         found[narrow] = wide
     return found
@@ -39,7 +40,7 @@ def more_general(rules: "Rules", by: str, larger_is_better: bool | None) -> Inde
 def _breadth(forms: Forms) -> NDArray[np.float64]:
     """The share of all conceivable rows that satisfy each antecedent."""
     shares = (literal.mask.bit_count() / literal.attribute.full.bit_count() for literal in forms.literals)
-    of_clauses = 1 - (1 - forms.of_literals(shares, 0))[forms.clauses].prod(axis=1)
+    of_clauses = 1 - (1 - np.array([*shares, 0]))[forms.clauses].prod(axis=1)
     return np.asarray(np.append(of_clauses, 1)[forms.antecedents].prod(axis=1))
 
 

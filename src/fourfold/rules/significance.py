@@ -7,6 +7,7 @@ import numpy as np
 from fourfold.errors import StudyError, suggest
 from fourfold.logic.quantifiers import classes_of
 from fourfold.logic.tails import fisher
+from fourfold.rules.direction import upward
 from fourfold.rules.measures import Floats
 from fourfold.rules.relevant import relevant_rules
 
@@ -34,9 +35,5 @@ def corrected_p_values(rules: "Rules", method: str, tests: int | None) -> Floats
 
 def _p_values(rules: "Rules") -> Floats:
     """One-sided in the direction that the quantifier looks, and two-sided if it looks both ways."""
-    classes, negated = classes_of(rules.study.quantifier), [1, 0, 3, 2]
-    if "BA" in classes:
-        return fisher(rules.counts[:, negated])
-    if "OA" in classes:
-        return np.minimum(2 * np.minimum(fisher(rules.counts), fisher(rules.counts[:, negated])), 1)
-    return fisher(rules.counts)
+    tails = 2 if "OA" in classes_of(rules.study.quantifier) else 1
+    return np.minimum(tails * fisher(upward(rules)[0]), 1)
