@@ -59,7 +59,7 @@ class Cedents:
         return (self[index] for index in range(len(self)))
 
     def take(self, index: slice | NDArray[Any]) -> "Cedents":
-        return replace(self, codes=self.codes[index])
+        return replace(self, codes=rows_at(self.codes, index))
 
     def distinct(self) -> tuple["Cedents", Index]:
         """Each cedent once, and where to find each of the originals among those."""
@@ -118,6 +118,13 @@ class Cedents:
             # A bracket opens or closes wherever a run of "or" starts or ends.
             frames += (joined != np.roll(joined, -1, axis=1)) & bracketed[:, None]
         return frames
+
+
+def rows_at(table: NDArray[Any], index: slice | NDArray[Any]) -> NDArray[Any]:
+    """`table[index]`. NumPy's `take` is several times faster, but first copies a table that is a view."""
+    if isinstance(index, np.ndarray) and index.dtype != bool and table.flags.c_contiguous:
+        return table.take(index, axis=0)
+    return table[index]
 
 
 def padded(rows: list[list[int]]) -> NDArray[np.int32]:

@@ -15,7 +15,7 @@ from fourfold.language.syntax import Rule
 from fourfold.matrix.bitstrings import unpack
 from fourfold.matrix.matrix import Matrix
 from fourfold.rules import queries
-from fourfold.rules.cedents import Cedents
+from fourfold.rules.cedents import Cedents, rows_at
 from fourfold.rules.counting import count_rules
 from fourfold.rules.grouping import Index
 from fourfold.rules.measures import COUNTS, MEASURES
@@ -112,7 +112,7 @@ class Rules:
             antecedents=self.antecedents.take(index),
             succedents=self.succedents.take(index),
             conditions=self.conditions.take(index),
-            counts=self.counts[index],
+            counts=rows_at(self.counts, index),
             columns=self.columns[index] if self.columns.width else self.columns,
         )
 

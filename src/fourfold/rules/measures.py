@@ -37,7 +37,6 @@ class Tables:
 
 @dataclass(frozen=True)
 class Measure:
-    meaning: str
     formula: Callable[[Tables], Floats]
     usual: bool = True
     """Whether tables of rules hold it unasked."""
@@ -46,31 +45,21 @@ class Measure:
 
 # Each formula divides once, at the end, so that equal fractions give equal floats and ties stay ties.
 MEASURES = {
-    "support": Measure("share of all rows that satisfy both sides", lambda t: t.a / t.rows),
-    "confidence": Measure("rate of the succedent where the antecedent holds", lambda t: t.a / t.r),
-    "lift": Measure("confidence over the succedent's overall rate", lambda t: t.a * t.n / (t.r * t.k)),
-    "leverage": Measure("share of rows with both sides, less that by chance", lambda t: t.excess / t.n**2),
-    "conviction": Measure(
-        "counterexamples by chance over those found", lambda t: t.r * (t.n - t.k) / (t.n * t.b)
-    ),
-    "odds_ratio": Measure(
-        "odds of the succedent with the antecedent over those without", lambda t: t.a * t.d / (t.b * t.c)
-    ),
-    "double_implication": Measure("rows with both sides among rows with either", lambda t: t.a / (t.r + t.c)),
-    "equivalence": Measure("share of rows on which the two sides agree", lambda t: (t.a + t.d) / t.n),
-    "chi_square": Measure("Pearson's statistic, uncorrected", lambda t: t.n * t.excess**2 / t.margins),
-    "base": Measure("rows that satisfy both sides", lambda t: t.a, usual=False),
-    "coverage": Measure("share of all rows counted for the antecedent", lambda t: t.r / t.rows, usual=False),
-    "recall": Measure("rate of the antecedent where the succedent holds", lambda t: t.a / t.k, usual=False),
-    "relative_risk": Measure(
-        "rate of the succedent with the antecedent over that without",
-        lambda t: t.a * (t.n - t.r) / (t.r * t.c),
-        usual=False,
-    ),
-    "phi": Measure("correlation of the two sides", lambda t: t.excess / np.sqrt(t.margins), usual=False),
-    "fisher": Measure(
-        "one-sided p-value of Fisher's test", lambda t: fisher(t.counts), usual=False, larger_is_better=False
-    ),
+    "support": Measure(lambda t: t.a / t.rows),
+    "confidence": Measure(lambda t: t.a / t.r),
+    "lift": Measure(lambda t: t.a * t.n / (t.r * t.k)),
+    "leverage": Measure(lambda t: t.excess / t.n**2),
+    "conviction": Measure(lambda t: t.r * (t.n - t.k) / (t.n * t.b)),
+    "odds_ratio": Measure(lambda t: t.a * t.d / (t.b * t.c)),
+    "double_implication": Measure(lambda t: t.a / (t.r + t.c)),
+    "equivalence": Measure(lambda t: (t.a + t.d) / t.n),
+    "chi_square": Measure(lambda t: t.n * t.excess**2 / t.margins),
+    "base": Measure(lambda t: t.a, usual=False),
+    "coverage": Measure(lambda t: t.r / t.rows, usual=False),
+    "recall": Measure(lambda t: t.a / t.k, usual=False),
+    "relative_risk": Measure(lambda t: t.a * (t.n - t.r) / (t.r * t.c), usual=False),
+    "phi": Measure(lambda t: t.excess / np.sqrt(t.margins), usual=False),
+    "fisher": Measure(lambda t: fisher(t.counts), usual=False, larger_is_better=False),
 }
 
 USUAL = tuple(name for name, entry in MEASURES.items() if entry.usual)
