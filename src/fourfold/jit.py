@@ -1,10 +1,15 @@
-"""The one place that sets how kernels are compiled."""
+"""The one place that sets how kernels are compiled and cached."""
 
+import re
 from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from fourfold.notices import notice
@@ -21,12 +26,14 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, once, and cache it on disk. It may not allocate arrays."""
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def subroutine(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
@@ -34,16 +41,40 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
-class _FirstCompile(event.Listener):  # type: ignore[misc]
-    announced = False
+@intrinsic  # type: ignore[untyped-decorator]
+def never_inline(_: Any) -> Any:
+    """Called in a subroutine, keeps it out of its callers, which then compile sooner and run tighter."""
 
-    def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("fourfold."):
-            self.announced = True
-            notice("Compiling for this processor. This happens once and takes up to half a minute.")
+    def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        builder.function.attributes.add("noinline")
+        return context.get_dummy_value()
 
-    def on_end(self, ended: Any) -> None:
-        pass
+    return numba.types.none(), generate
 
 
-event.register("numba:compile", _FirstCompile())
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # Numba watches only the kernel's own file, and would run stale code after a callee has changed.
+        return super()._index_key(signature, codegen), _digest(self._py_func.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first load its whole compiler, which takes longer than most runs.
+        loaded = self._load_overload(signature, context)
+        if loaded is None:
+            _announce_compiling()
+        return loaded
+
+
+@cache
+def _digest(module: str) -> str:
+    """A fingerprint of a module that holds compiled code, and of those that it imports."""
+    source = Path(__file__).parent.joinpath(*module.split(".")[1:]).with_suffix(".py").read_bytes()
+    if module == __name__:
+        return sha256(source).hexdigest()
+    imports = [name.decode() for name in re.findall(rb"^from (fourfold\.\S+) import", source, re.MULTILINE)]
+    return sha256(source + "".join(map(_digest, imports)).encode()).hexdigest() if __name__ in imports else ""
+
+
+@cache
+def _announce_compiling() -> None:
+    notice("Compiling for this processor. This happens once and takes up to half a minute.")

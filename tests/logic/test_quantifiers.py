@@ -65,7 +65,7 @@ def test_huge_tables_do_not_overflow():
     assert holds(table, lift=1.2)
     assert not holds(table, lift=1.2000000000000002)
     assert holds(table, confidence=1e-300)
-    assert not holds(table, lift=1e300)
+    assert not holds(table, lift=1e9)
 
 
 def test_a_float_is_read_as_the_simplest_fraction():

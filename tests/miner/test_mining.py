@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import numpy as np
@@ -10,6 +11,7 @@ from fourfold.miner.mining import mine
 from fourfold.rules.counting import count_rules
 from fourfold.rules.measures import MEASURES
 from fourfold.rules.relevant import relevant_rules
+from fourfold.study.model import Study
 from tests.miner import naive, random_studies
 
 
@@ -93,8 +95,9 @@ def test_top_is_the_head_of_the_sorted_rules(by, seed, monkeypatch):
 
 
 def plain_study(**changes):
-    study, matrix = example("plain", rows=3000, gaps=0, sizes=range(100_000, 300_000))
-    return study.replace(quantifier={"base": 1}, **changes), matrix
+    antecedent = [{"literals": {name: {"subset": [1, 2]} for name in "ABCDEF"}}]
+    study = Study(antecedent=antecedent, succedent=[{"literals": {"G": {"subset": 1}}}], **changes)
+    return study, build_matrix(study, random_studies.table(random.Random(1), rows=3000, gaps=0))
 
 
 def test_top_prunes_with_the_bound_that_it_learns():

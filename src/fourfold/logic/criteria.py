@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from fourfold.jit import Record, Records, inline, subroutine
+from fourfold.jit import Record, Records, inline, never_inline, subroutine
 from fourfold.logic.tails import binomial_tail, hypergeometric_tail
 
 BASE, CEILING, SHARE, LOWER, UPPER, ABOVE, BELOW, OUTSIDE, FISHER, CHI_SQUARE, DEVIATION = range(11)
@@ -34,12 +34,13 @@ _MEMO_SLOTS = 1 << 15
 _TIE = 1 + 1e-10
 
 
-def new_memo() -> Records:
-    return np.zeros(_MEMO_SLOTS, _MEMO)
+def new_memo(criteria: Records) -> Records:
+    statistical = {LOWER, UPPER, FISHER}.intersection(criteria["test"].tolist())
+    return np.zeros(_MEMO_SLOTS if statistical else 1, _MEMO)
 
 
 def bounding(criteria: Records, fixed_margins: bool) -> NDArray[np.bool]:
-    """Which criteria can only gain as a grows and b shrinks. Most need a + c and b + d to stay as they are."""
+    """Which criteria can only gain as a grows and b shrinks. Most need a + c and b + d to stay fixed."""
     test = criteria["test"]
     if fixed_margins:
         return np.array((test != CEILING) & (test != BELOW) & (test != OUTSIDE))
@@ -60,10 +61,11 @@ def _at_least(_: Any, x: Any, p: Any, y: Any, q: Any) -> Any:
 @subroutine
 def _significant(x: int, m: int, share: float, k: int, n: int, alpha: float, memo: Records) -> bool:
     """Whether x successes in m trials are improbably many: drawn from k of n, or binomial if n is 0."""
+    never_inline()
     excess = x - m * share
     if excess <= 1e-9:
         return False
-    slot = memo[(m + 40503 * k + 9973 * n) & (_MEMO_SLOTS - 1)]
+    slot = memo[(m + 40503 * k + 9973 * n) & (len(memo) - 1)]
     if slot.m != m or slot.share != share or slot.n != n or slot.level != alpha:
         slot.m, slot.share, slot.n, slot.level, slot.fails, slot.passes = m, share, n, alpha, 0, m + 1
     if slot.fails < x < slot.passes:
@@ -92,7 +94,7 @@ def below(criterion: Record, a: int, b: int, c: int, d: int) -> bool:
     return bool(_at_least((a + b) * (a + c), factor, a * (a + b + c + d), criterion.denominator))
 
 
-@subroutine
+@inline
 def meets(criterion: Record, a: int, b: int, c: int, d: int, memo: Records) -> bool:
     test, r, k, n = criterion.test, a + b, a + c, a + b + c + d
     x, m = a, r

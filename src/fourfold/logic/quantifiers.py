@@ -106,7 +106,7 @@ class Thresholds:
 
     def holds(self, counts: NDArray[np.integer]) -> NDArray[np.bool]:
         """Whether each row of four or nine counts makes a rule true."""
-        verdicts, memo = np.empty(len(counts), bool), c.new_memo()
+        verdicts, memo = np.empty(len(counts), bool), c.new_memo(self.criteria)
         for start in range(0, len(counts), _SLICE):
             given = counts[start : start + _SLICE]
             nine = np.zeros((len(given), 9), np.int64)

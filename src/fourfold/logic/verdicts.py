@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from fourfold.jit import Record, Records, inline, kernel, subroutine
+from fourfold.jit import Record, Records, inline, kernel, never_inline, subroutine
 from fourfold.logic.criteria import ABOVE, BELOW, CEILING, FISHER, OUTSIDE, above, below, meets
 
 AS_COUNTED, SECURED, OPTIMISTIC = range(3)
@@ -33,14 +33,15 @@ def _high(counts: Counts, t: int) -> Table:
 def _always_below(criterion: Record, counts: Counts) -> bool:
     least, b, c, _ = _high(counts, 0)
     peak = int(sqrt(b * c)) - least
+    met = True
     for t in range(peak - 1, peak + 2):
-        if not below(criterion, *_high(counts, min(max(t, 0), counts[8]))):
-            return False
-    return True
+        met &= below(criterion, *_high(counts, min(max(t, 0), counts[8])))
+    return met
 
 
 @subroutine
 def _secured(criteria: Records, counts: Counts, memo: Records) -> bool:
+    never_inline()
     fxx = counts[8]
     _, b, c, _ = _low(counts, 0)
     balanced = _low(counts, min(max((c - b) // 2, 0), fxx))
@@ -71,6 +72,7 @@ def first_unmet(criteria: Records, a: int, b: int, c: int, d: int, memo: Records
 
 @subroutine
 def _optimistic(criteria: Records, counts: Counts, memo: Records) -> bool:
+    never_inline()
     # Each criterion holds on an interval of t around its own peak, so a failure shows where to look.
     least, most = 0, counts[8]
     while least <= most:

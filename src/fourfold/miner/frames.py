@@ -3,9 +3,9 @@
 import numpy as np
 
 from fourfold.jit import Record, inline
-from fourfold.miner.layout import BACK, Job, Plan, Space
-from fourfold.miner.testing import extend_path, lowest_bit
-from fourfold.miner.words import WORD, count, project, subtract, unite, words_for
+from fourfold.miner.layout import Job, Plan, Space
+from fourfold.miner.testing import extend_path
+from fourfold.miner.words import WORD, count, lowest_bit, project, subtract, unite, words_for
 from fourfold.rules.evaluation import popcount
 
 # Projecting a word costs about as much as counting it this many times.
@@ -34,7 +34,7 @@ def push(plan: Plan, space: Space, depth: int, index: int, widens: bool, live: i
         if not candidate.live & live:
             continue
         other = plan.literals[candidate.literal]
-        if other.part == literal.part and (closed or 0 <= other.group == literal.group):
+        if other.part == literal.part and (closed or 0 < other.group == literal.group):
             continue
         copy = passed_on[size]
         copy.literal, copy.live, copy.narrow, copy.widen = candidate.literal, candidate.live & live, 0, 0
@@ -131,10 +131,7 @@ def _shrink(plan: Plan, job: Job, space: Space, depth: int) -> int:
     while live:
         succedent = job.succedents[lowest_bit(live)]
         live &= live - 1
-        if succedent.true > BACK:
-            listed = _note(space, job.first_column + succedent.true, listed)
-        if succedent.possible > BACK:
-            listed = _note(space, job.first_column + succedent.possible, listed)
+        listed = _note(space, succedent.possible, _note(space, succedent.true, listed))
 
     if depth + 1 < plan.longest:
         counts += counts * (attributes - 1) // 2 * (2 if depth + 2 < plan.longest else 1)

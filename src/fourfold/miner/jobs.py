@@ -12,7 +12,7 @@ from fourfold.logic.quantifiers import Thresholds
 from fourfold.logic.verdicts import AS_COUNTED
 from fourfold.matrix.bitstrings import Words, count, ones, words_for
 from fourfold.miner.kernel import gather
-from fourfold.miner.layout import BACK, BATCH, CANDIDATE, FRONT, SUCCEDENT, Job, Plan
+from fourfold.miner.layout import BATCH, CANDIDATE, SUCCEDENT, Job, Plan
 from fourfold.miner.words import WORD
 from fourfold.rules.counting import rows_of
 from fourfold.rules.evaluation import POSSIBLE, TRUE, Coded
@@ -99,25 +99,23 @@ def _prepare(search: Search, number: int) -> Prepared:
     succedents = np.zeros(len(chosen), SUCCEDENT)
     succedents["rows_true"], succedents["rows_possible"] = count(true), count(possible)
     uncertain = np.flatnonzero(succedents["rows_true"] < succedents["rows_possible"])
-    succedents["true"] = succedents["possible"] = BACK + 1 + np.arange(len(chosen))
-    succedents["possible"][uncertain] = BACK + 1 + len(chosen) + np.arange(len(uncertain))
-    if len(chosen) == 1:
-        # The front is then just its rows, which saves an operand in every count.
-        succedents["possible"] = FRONT
-        succedents["true"] = BACK + 1 if len(uncertain) else FRONT
+    succedents["true"] = succedents["possible"] = len(search.strings) + np.arange(len(chosen))
+    succedents["possible"][uncertain] = len(search.strings) + len(chosen) + np.arange(len(uncertain))
 
     front = np.bitwise_or.reduce(possible, axis=0)
-    sources = np.concatenate(
-        [
-            _addresses(search.bits)[search.strings],
-            [within.ctypes.data] * 2,
-            _addresses(true),
-            _addresses(possible)[uncertain],
-        ]
+    sources = _addresses(search.bits)[search.strings], _addresses(true), _addresses(possible)[uncertain]
+    store, front_words = _front_first(
+        np.concatenate([*sources, [within.ctypes.data]]), front, within & ~front
     )
-    store, front_words = _front_first(sources, front, within & ~front)
-    first_column, words = len(search.strings), store.shape[1] - 1
-    job = Job(succedents, int(count(within)), _addresses(store), first_column, front_words, words)
+    job = Job(
+        succedents,
+        uncertain=int(np.bitwise_or.reduce(1 << uncertain)),
+        alone=len(chosen) == 1,
+        rows=int(count(within)),
+        places=_addresses(store),
+        front=front_words,
+        words=store.shape[1] - 1,
+    )
     candidates = _root_candidates(search.plan, search.succedents.attributes[chosen], taken)
     return Prepared(job, candidates, chosen, condition, store)
 
@@ -138,7 +136,9 @@ def _root_candidates(plan: Plan, succedents: NDArray[np.int32], taken: NDArray[n
     """Each literal with the succedents that leave its attribute free."""
     attributes = plan.literals["attribute"]
     bits = np.int64(1) << np.arange(len(succedents))
-    clashes = np.zeros(max(part.max(initial=0) for part in (attributes, succedents, taken)) + 2, np.int64)
+    clashes = np.zeros(
+        max(int(part.max(initial=0)) for part in (attributes, succedents, taken)) + 2, np.int64
+    )
     np.bitwise_or.at(clashes, succedents, bits[:, None])
     clashes[taken] = -1
     candidates = np.zeros(len(attributes), CANDIDATE)

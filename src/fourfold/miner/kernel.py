@@ -27,7 +27,7 @@ def advance(plan: Plan, job: Job, tests: Tests, space: Space, found: Found, budg
             budget -= lay_out(plan, job, space, state.laid_out)
 
         elif frame.tested < frame.size:
-            since, attribute = state.stamp + 1, -1
+            state.frame_stamp, attribute = state.stamp + 1, -1
             while frame.tested < frame.size and budget > 0:
                 if state.found + BATCH > len(found.counts):
                     return
@@ -36,7 +36,7 @@ def advance(plan: Plan, job: Job, tests: Tests, space: Space, found: Found, budg
                     attribute = plan.literals[candidate.literal].attribute
                     state.stamp += 1
                 budget -= popcount(np.uint64(candidate.live)) * (frame.words + _OVERHEAD)
-                try_candidate(plan, job, tests, space, found, depth, candidate, since)
+                try_candidate(plan, job, tests, space, found, depth, candidate)
                 frame.tested += 1
 
         else:

@@ -115,12 +115,13 @@ def _joined(chunks: list[Chunk], search: Search) -> tuple[NDArray[Any], ...]:
     """The antecedents' codes, the succedents, the conditions and the counts. Empties `chunks` as it goes."""
     end = sum(map(len, chunks))
     width = max((chunk.antecedents.shape[1] for chunk in chunks), default=0)
-    codes = np.full((end, width), -1, code_type(len(search.plan.literals)))
+    codes = np.empty((end, width), code_type(len(search.plan.literals)))
     succedents, conditions = np.empty(end, np.int32), np.empty(end, np.int32)
     counts = np.empty((end, search.cells), np.int32)
     while chunks:
         chunk = chunks.pop()
         rules, end = slice(end - len(chunk), end), end - len(chunk)
-        codes[rules, : chunk.antecedents.shape[1]] = chunk.antecedents
+        used = chunk.antecedents.shape[1]
+        codes[rules, :used], codes[rules, used:] = chunk.antecedents, -1
         succedents[rules], conditions[rules], counts[rules] = chunk.succedents, chunk.condition, chunk.counts
     return codes, succedents, conditions, counts

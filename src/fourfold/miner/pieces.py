@@ -26,7 +26,7 @@ class Piece:
         """A rough size, in jobs. Early children have more candidates, and so more descendants."""
         total, share = float(len(self.jobs)), 1.0
         for depth, frame in enumerate(() if self.frames is None else self.frames):
-            steps = np.array([frame["next"] - 1, frame["next"], frame["end"]])
+            steps = np.array([int(frame["next"]) - 1, frame["next"], frame["end"]])
             before, ahead, after = (1 - steps / max(2 * frame["size"], 1)) ** min(longest - depth, 4)
             total += share * (ahead - after)
             share *= before - ahead

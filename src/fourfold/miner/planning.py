@@ -1,10 +1,12 @@
 """From one side of a study to the arrays that the kernel walks."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fourfold.jit import Records
 from fourfold.language.syntax import Literal
 from fourfold.matrix.matrix import Matrix
 from fourfold.miner.layout import LITERAL, PART, Plan
@@ -30,36 +32,54 @@ class Planned:
 
 def plan_side(study: Study, matrix: Matrix, side: Side) -> Planned:
     parts: list[Part] = getattr(study, side)
-    bounds = _bounds(parts)
     numbers = {name: number for number, name in enumerate(matrix.attributes)}
     literals: list[Literal] = []
-    attributes, sizes, evenness = [], [], []
+    attributes, sizes = [], []
     for number, part in enumerate(parts, start=1):
         classes = [wanted.class_ for wanted in part.literals.values()]
-        for name, wanted in part.literals.items() if bounds["longest"][number] else ():
+        for name, wanted in part.literals.items() if part.bounds[1] else ():
             generated = generate(matrix.attributes[name], wanted)
-            first = matrix.first[name]
-            rows = matrix.frequencies[first : first + len(matrix.attributes[name].categories) + 1].tolist()
-            group = classes.index(wanted.class_) if wanted.class_ else -1
-            siblings = len(rows) - rows.count(0)
-            attributes.append(
-                (0, numbers[name], number, group, wanted.role == "basic", 0, 0, 0, first, siblings)
-            )
+            group = 1 + classes.index(wanted.class_) if wanted.class_ else 0
+            span = matrix.span(name)
+            attributes.append((numbers[name], number, group, wanted.role == "basic", span.start, span.stop))
             sizes.append(len(generated))
-            evenness.append(sum(count * count for count in rows))
             literals += generated
 
-    table = np.repeat(np.array(attributes, LITERAL), sizes)
+    table = np.zeros(len(literals), LITERAL)
+    *fields, first, stop = np.repeat(np.array(attributes, np.int64).reshape(-1, 6), sizes, axis=0).T
+    table["attribute"], table["part"], table["group"], table["basic"] = fields
     spans, spelt = spell(matrix, tuple(literals))
     strings, renumbered = np.unique(spelt, return_inverse=True)
-    table["code"], table["first"] = np.arange(len(table)), np.searchsorted(strings, table["first"])
+    table["code"], table["first"] = np.arange(len(table)), np.searchsorted(strings, first)
     table["start"], table["true"], table["possible"] = spans.T
-    # Attributes that cut the rows finest go first, so that strings are short by the time branches are many.
-    # Basic ones precede the remaining ones, so a part is valid exactly if it opens with a basic literal.
-    order = np.lexsort((np.repeat(evenness, sizes), -table["basic"], table["part"]))
+    table["siblings"] = _sums(matrix.frequencies > 0, first, stop)
+
+    bounds = _bounds(parts)
+    order = _search_order(table, _sums(matrix.frequencies[spelt], table["start"], table["true"]))
+    plan = Plan(table[order], bounds, renumbered.astype(np.uint32), *side_length(study, side))
     clauses = (table["part"] * bounds["disjunctive"][table["part"]]).astype(np.int32)
-    plan = Plan(table[order], bounds, renumbered, *side_length(study, side))
     return Planned(plan, tuple(literals), clauses, strings)
+
+
+def _sums(values: NDArray[Any], starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:
+    before = np.concatenate([[0], np.cumsum(values)])
+    return np.array(before[stops] - before[starts])
+
+
+def _search_order(literals: Records, rows: NDArray[np.int64]) -> NDArray[np.intp]:
+    """The order of the attributes within a part decides much of the speed, and none of the rules.
+
+    Basic ones must come first, so that a part is valid exactly if it opens with one. Those whose literals
+    overlap go last, where a literal costs only a sum. Otherwise the rarer literals go first, so that
+    strings are short by the time branches are many.
+    """
+    attribute = literals["attribute"]
+    count, total, squares = (
+        np.bincount(attribute, weights)[attribute] for weights in (None, rows, rows**2.0)
+    )
+    overlap = np.maximum(count / np.maximum(literals["siblings"], 1), 1)
+    typical_rows = squares / np.maximum(total, 1)
+    return np.lexsort((typical_rows, overlap, literals["basic"] == 0, literals["part"]))
 
 
 def _bounds(parts: list[Part]) -> NDArray[np.void]:

@@ -5,14 +5,10 @@ from numpy.typing import NDArray
 
 from fourfold.jit import Record, Records, inline, kernel
 from fourfold.logic.verdicts import OPTIMISTIC, Counts, first_unmet, is_true
-from fourfold.miner.layout import BACK, FRONT, Found, Job, Plan, Space, Tests
-from fourfold.miner.tally import nine_counts, tally
+from fourfold.miner.layout import REST, Found, Job, Plan, Space, Tests
+from fourfold.miner.tally import tally
+from fourfold.miner.words import lowest_bit
 from fourfold.rules.evaluation import POSSIBLE, TRUE, popcount
-
-
-@inline
-def lowest_bit(bits: int) -> int:
-    return int(popcount(np.uint64((bits & -bits) - 1)))
 
 
 @inline
@@ -50,8 +46,30 @@ def _may_follow(plan: Plan, frame: Record, literal: Record) -> bool:
 
 
 @inline
+def _rows_of(job: Job, space: Space, plane: int, index: int) -> tuple[int, int, int]:
+    """The antecedent's rows where a succedent is true, where it is possible, and in all."""
+    true = space.sums[plane, TRUE, index]
+    possible = space.sums[plane, POSSIBLE, index] if job.uncertain >> index & 1 else true
+    return true, possible, space.sums[plane, REST, 0] + (possible if job.alone else 0)
+
+
+@inline
+def _nine_counts(job: Job, space: Space, certain: bool, index: int) -> Counts:
+    true, possible = (
+        _rows_of(job, space, TRUE, index),
+        _rows_of(job, space, TRUE if certain else POSSIBLE, index),
+    )
+    f11, f1x, f10 = true[0], true[1] - true[0], true[2] - true[1]
+    f01 = job.succedents[index].rows_true - possible[0]
+    f0x = job.succedents[index].rows_possible - possible[1] - f01
+    f00 = job.rows - possible[2] - f01 - f0x
+    fx1 = possible[0] - f11
+    return f11, f10, f01, f00, f1x, fx1, f0x, possible[2] - possible[1] - f10, possible[1] - true[1] - fx1
+
+
+@inline
 def try_candidate(
-    plan: Plan, job: Job, tests: Tests, space: Space, found: Found, depth: int, candidate: Record, since: int
+    plan: Plan, job: Job, tests: Tests, space: Space, found: Found, depth: int, candidate: Record
 ) -> None:
     frame, literal = space.frames[depth], plan.literals[candidate.literal]
     part = plan.parts[literal.part]
@@ -63,87 +81,47 @@ def try_candidate(
     part_has_room = depth + 1 < plan.longest and used < part.longest
     may_move_on = depth + 1 < plan.longest and used >= part.shortest and part.room_after > 0
     may_widen = part_has_room and part.disjunctive != 0
-    certain = frame.certain and literal.true == literal.possible
-    generous = tests.treatment == OPTIMISTIC
+    certain = frame.certain != 0 and literal.true == literal.possible
+
+    # Base comes first, and everything else is counted only for the succedents that pass it.
+    generous, live = tests.treatment == OPTIMISTIC, candidate.live
     plane = POSSIBLE if generous and not certain else TRUE
-
-    supported, hopeful, all_true, all_possible = 0, 0, -1, -1
-    live = candidate.live
-    while live:
-        index, bit = lowest_bit(live), live & -live
-        live ^= bit
-        succedent = job.succedents[index]
-        column = succedent.possible if generous else succedent.true
-        a = tally(plan, job, space, frame, literal, plane, column, since)
-        if a >= succedent.floor:
-            supported |= bit
-        verify = complete and a >= succedent.floor
-        if not (verify or may_widen):
-            continue
-
-        if all_true < 0:
-            all_true = all_possible = _all_rows(plan, job, space, frame, literal, TRUE, since)
-            if not certain:
-                all_possible = _all_rows(plan, job, space, frame, literal, POSSIBLE, since)
-        true, possible = (a, a, all_true), (a, a, all_possible)
-        if not certain or succedent.true != succedent.possible:
-            true = possible = _by_succedent(
-                plan, job, space, frame, literal, TRUE, succedent, all_true, since
-            )
-            if not certain:
-                possible = _by_succedent(
-                    plan, job, space, frame, literal, POSSIBLE, succedent, all_possible, since
-                )
-        counts = nine_counts(job, succedent, true, possible)
-        f11, f10, f01, f00 = counts[:4]
-
-        if (
-            verify
-            and first_unmet(tests.bar, f11, f10, f01, f00, space.memo) < 0
-            and is_true(tests.criteria, tests.treatment, counts, space.memo)
-        ):
-            _record(space, found, depth, literal.code, index, counts)
-        if may_widen:
-            # Widening can at best take in all of the succedent, and b only grows unless a part follows.
-            most = succedent.rows_possible if generous else succedent.rows_true
-            d = job.rows - succedent.rows_possible - f10
-            if part.room_after > 0 or first_unmet(tests.bounds, most, f10, 0, d, space.memo) < 0:
-                hopeful |= bit
-
-    if complete:
-        space.state[0].verified += popcount(np.uint64(candidate.live))
+    supported = tally(plan, job, space, frame, literal, plane, POSSIBLE if generous else TRUE, live)
+    space.state[0].verified += popcount(np.uint64(live)) * complete
     if not part.disjunctive:
         candidate.live = supported
-    candidate.narrow = supported if may_move_on or (part_has_room and not part.disjunctive) else 0
-    candidate.widen = hopeful
+    if may_move_on or (part_has_room and not part.disjunctive):
+        candidate.narrow = supported
+    verified = supported if complete else 0
+    wanted = live if may_widen else verified
+    if not wanted:
+        return
+    for plane in range(1 if certain else 2):
+        for column in range(TRUE if generous or plane == POSSIBLE else POSSIBLE, REST + 1):
+            if needs := 1 if column == REST else wanted if column == TRUE else wanted & job.uncertain:
+                tally(plan, job, space, frame, literal, plane, column, needs)
+
+    while wanted:
+        index = lowest_bit(wanted)
+        wanted &= wanted - 1
+        counts = _nine_counts(job, space, certain, index)
+        a, b, c, d = counts[:4]
+        if (
+            verified >> index & 1
+            and is_true(tests.criteria, tests.treatment, counts, space.memo)
+            and first_unmet(tests.bar, a, b, c, d, space.memo) < 0
+        ):
+            _record(space, found, depth, literal.code, index, counts)
+        if may_widen and (part.room_after > 0 or _could_hold(job, tests, space, index, b)):
+            candidate.widen |= 1 << index
 
 
 @inline
-def _all_rows(
-    plan: Plan, job: Job, space: Space, frame: Record, literal: Record, plane: int, since: int
-) -> int:
-    rows = 0
-    for column in range(FRONT, BACK + (frame.front < frame.words)):
-        rows += tally(plan, job, space, frame, literal, plane, column, since)
-    return rows
-
-
-@inline
-def _by_succedent(
-    plan: Plan,
-    job: Job,
-    space: Space,
-    frame: Record,
-    literal: Record,
-    plane: int,
-    succedent: Record,
-    in_all: int,
-    since: int,
-) -> tuple[int, int, int]:
-    true = possible = tally(plan, job, space, frame, literal, plane, succedent.true, since)
-    if succedent.possible != succedent.true:
-        possible = tally(plan, job, space, frame, literal, plane, succedent.possible, since)
-    return true, possible, in_all
+def _could_hold(job: Job, tests: Tests, space: Space, index: int, b: int) -> bool:
+    """Widening can at best take in all rows of the succedent, while b only grows."""
+    succedent = job.succedents[index]
+    a = succedent.rows_possible if tests.treatment == OPTIMISTIC else succedent.rows_true
+    return first_unmet(tests.bounds, a, b, 0, job.rows - succedent.rows_possible - b, space.memo) < 0
 
 
 @kernel

@@ -8,7 +8,7 @@ from fourfold.logic.verdicts import OPTIMISTIC
 from fourfold.miner import layout
 from fourfold.miner.jobs import Search
 from fourfold.miner.kernel import advance
-from fourfold.miner.layout import FRONT, Found, Space, Tests
+from fourfold.miner.layout import Found, Space, Tests
 from fourfold.miner.pieces import Chunk, Key, Piece
 from fourfold.miner.testing import set_floors
 from fourfold.rules.cedents import code_type
@@ -17,6 +17,7 @@ from fourfold.rules.cedents import code_type
 _FIRST_BUDGET, _FULL_BUDGET = 1 << 18, 1 << 23
 _ARENA_WORDS = 1 << 25
 _FOUND_CELLS = 1 << 17
+_PADDED = 10
 
 
 class Walk:
@@ -57,10 +58,10 @@ class Walk:
         self._budget = min(2 * self._budget, _FULL_BUDGET)
         self.verified += int(state["verified"])
         rules = int(state["found"])
+        # Whole rows copy fastest, so padding is cut off only where there could be much of it.
+        width = _PADDED if self.search.plan.longest <= _PADDED else state["longest"]
         return self._chunk(
-            Found(
-                found.antecedents[:rules, : state["longest"]], found.succedents[:rules], found.counts[:rules]
-            )
+            Found(found.antecedents[:rules, :width], found.succedents[:rules], found.counts[:rules])
         )
 
     def rest(self) -> Piece:
@@ -86,7 +87,11 @@ class Walk:
                 frames["end"][:depth] = frames["next"][:depth]
                 frames["next"][depth] = frame["end"] = cut
                 return Piece(
-                    range(0), (self._key[0], *(frames["next"][:depth] - 1).tolist(), cut), 0, frames, lists
+                    range(0),
+                    (self._key[0], *(step - 1 for step in frames["next"][:depth].tolist()), cut),
+                    0,
+                    frames,
+                    lists,
                 )
         return None
 
@@ -113,7 +118,7 @@ class Walk:
         space.places[0, : len(job.places)] = job.places
         root = space.frames[0]
         root["front"], root["words"], root["free"] = job.front, job.words, space.arena.ctypes.data
-        root["focus_true"] = root["focus_possible"] = job.places[job.first_column + FRONT]
+        root["focus_true"] = root["focus_possible"] = job.places[-1]
         root["kept_true"] = root["kept_possible"] = space.zeros.ctypes.data
         self._state["depth"], self._state["laid_out"] = len(candidates) - 1, 0
 
@@ -137,7 +142,7 @@ class Walk:
         return Chunk(
             (self._key, self._sequence),
             found.antecedents.astype(code_type(len(self.search.plan.literals))),
-            self._prepared.succedents[found.succedents],
+            self._prepared.succedents.take(found.succedents),
             self._prepared.condition,
             found.counts.copy(),
         )
@@ -146,8 +151,9 @@ class Walk:
 def _allocate(search: Search) -> Space:
     """The large arrays are touched only as far as the search needs them."""
     plan, words = search.plan, search.bits.shape[1] + 2
-    depths, columns = plan.longest + 1, 2 + 2 * min(len(search.succedents), search.batch)
-    strings = len(search.strings) + columns
+    depths, batch = plan.longest + 1, min(len(search.succedents), search.batch)
+    strings = len(search.strings) + 2 * batch + 1
+    slots = layout.FIRST_STRING + int(plan.literals["siblings"].max(initial=0))
     return Space(
         state=np.zeros(1, layout.STATE),
         frames=np.zeros(depths, layout.FRAME),
@@ -159,8 +165,8 @@ def _allocate(search: Search) -> Space:
         arena=np.empty(min(4 * strings * words, _ARENA_WORDS), np.uint64),
         sources=np.empty((2, strings + 2), np.int64),
         marks=np.zeros(strings, np.int64),
-        tallies=np.zeros((2, plan.literals["siblings"].max(initial=0), columns), layout.TALLY),
-        sums=np.zeros((2, columns), layout.SUM),
-        totals=np.zeros((4, columns), layout.TALLY),
-        memo=criteria.new_memo(),
+        known=np.zeros((2, 3, slots), layout.KNOWN),
+        tallies=np.empty((2, 3, slots, batch), np.int32),
+        sums=np.empty((2, 3, batch), np.int64),
+        memo=criteria.new_memo(search.thresholds.criteria),
     )

@@ -11,7 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from fourfold.jit import inline, subroutine
+from fourfold.jit import inline, never_inline, subroutine
 from fourfold.rules.evaluation import popcount
 
 WORD = 8
@@ -60,6 +60,7 @@ def _compress(_: Any, word: Any, mask: Any) -> Any:
 @subroutine
 def count(first: int, second: int, third: int, length: int) -> int:
     """The number of rows in all three strings."""
+    never_inline()
     x, y, z = _words(first), _words(second), _words(third)
     total = 0
     for w in range(length):
@@ -70,6 +71,7 @@ def count(first: int, second: int, third: int, length: int) -> int:
 @subroutine
 def unite(target: int, kept: int, first: int, second: int, length: int) -> None:
     """target = kept | first & second"""
+    never_inline()
     out, k = _words(target), _words(kept)
     x, y = _words(first), _words(second)
     for w in range(length):
@@ -79,9 +81,15 @@ def unite(target: int, kept: int, first: int, second: int, length: int) -> None:
 @subroutine
 def subtract(target: int, first: int, second: int, length: int) -> None:
     """target = first & ~second"""
+    never_inline()
     out, x, y = _words(target), _words(first), _words(second)
     for w in range(length):
         out[w] = x[w] & ~y[w]
+
+
+@inline
+def lowest_bit(bits: int) -> int:
+    return int(popcount(np.uint64((bits & -bits) - 1)))
 
 
 @inline
