@@ -12,7 +12,7 @@ from fourfold.matrix.dates import day_number, day_of
 
 DEFAULT_BINS = 5
 
-_SLACK = 0.2
+_SLACK = 0.18
 """The share of a bin's rows that an edge may move by to reach a rounder number."""
 _SMALLEST_BIN = 0.01
 
@@ -42,32 +42,44 @@ def choose_cuts(
 def _equal_frequencies(
     values: NDArray[np.float64], counts: NDArray[np.int64], bins: int, rounding: Rounding
 ) -> list[float]:
-    """Each bin takes its share of the rows still left, so that one crowded value does not use up several."""
-    below = np.cumsum(counts) - counts
-    total, last = int(counts.sum()), len(values) - 1
+    """Each bin takes its share of the rows still left. A crowded value counts as one share, however large."""
+    full = max(_share(counts, bins), min(_SMALLEST_BIN, 1 / bins) * counts.sum())
+    crowded, weights = counts >= full, np.minimum(counts, full)
+    below, total, last = np.cumsum(weights) - weights, weights.sum(), len(values) - 1
     cuts: list[float] = []
     start = 0
-    for left in range(bins, 1, -1):
-        share = (total - below[start]) / left
-        if len(values) - start > left:
-            share = max(share, min(_SMALLEST_BIN, 1 / bins) * total)
-        if start == last or total - below[start] < 2 * share:
+    for left in range(min(bins, max(2, round(total / full))), 1, -1):
+        if start == last:
             break
-        ideal = start + 1 + int(np.abs(below[start + 1 :] - below[start] - share).argmin())
-        ideal = max(start + 1, min(ideal, len(values) - left + 1))
-        low = max(start + 1, int(np.searchsorted(below, below[ideal] - _SLACK * share)))
-        high = int(np.searchsorted(below, below[ideal] + _SLACK * share, side="right")) - 1
-        if counts[ideal - 1] >= share:
-            high = ideal
-        if counts[ideal] >= share:
-            low = ideal
-        if values[ideal - 1] == 0 and high == ideal and values[ideal] >= 1:
-            cut = 1.0  # reads as "none" against "some"
+        share = (total - below[start]) / left
+        if crowded[start] or (left == 2 and crowded[last]):
+            ideal = start + 1 if crowded[start] else last
         else:
-            cut = rounding(float(values[low - 1]), float(values[high]), float(values[ideal]))
-        cuts.append(cut)
-        start = int(np.searchsorted(values, cut))
+            ideal = min(max(start + 1, _nearest(below, below[start] + share)), last)
+        low, high = below.searchsorted(below[ideal] + _SLACK * share * np.array([-1, 1]))
+        low = ideal if crowded[ideal] else max(low, start + 1)
+        high = ideal if crowded[ideal - 1] else max(high - 1, ideal)
+        if values[ideal - 1] == 0 and high == ideal and values[ideal] >= 1:
+            cuts.append(1.0)  # reads as "none" against "some"
+        else:
+            cuts.append(rounding(float(values[low - 1]), float(values[high]), float(values[ideal])))
+        start = int(values.searchsorted(cuts[-1]))
     return cuts
+
+
+def _share(counts: NDArray[np.int64], bins: int) -> float:
+    """The rows for each bin, once every value that has more than that has a bin to itself."""
+    rows = int(counts.sum())
+    for count in np.sort(counts)[::-1][: min(bins, len(counts)) - 1].tolist():
+        if count * bins < rows:
+            break
+        rows, bins = rows - count, bins - 1
+    return max(rows / bins, float(counts.min()))
+
+
+def _nearest(rising: NDArray[np.float64], target: float) -> int:
+    above = min(int(rising.searchsorted(target)), len(rising) - 1)
+    return above - 1 if target - rising[above - 1] < rising[above] - target else above
 
 
 def _equal_widths(low: float, high: float, bins: int) -> list[float]:

@@ -61,8 +61,8 @@ def _regular_rows(file: TextFile, width: int, settings: Data) -> int | None:
         all_regular, rows, last = facts.collect(engine="streaming").row(0)
     except pl.exceptions.PolarsError:
         return None
-    last_row = list(csv.reader([last or ""], delimiter=file.separator))
-    return rows if all_regular and not find_footer(last_row, settings, []) else None
+    last_row = last.replace('"', "").split(file.separator)
+    return rows if all_regular and not find_footer([last_row], settings, []) else None
 
 
 def _without_footer(records: Iterator[Record], settings: Data, notes: list[str]) -> Iterator[Record]:

@@ -24,14 +24,13 @@ def open_workbook(path: Path, settings: Data) -> Source:
         texts = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string").to_polars()
         head = texts.head(HEAD_ROWS + (settings.header_row or 0)).fill_null("").rows()
         header_row = find_header(head, settings, notes)
+        body = texts.slice(header_row)
+        tail = body.tail(TAIL_ROWS + (settings.footer_rows or 0)).fill_null("").rows()
+        body = body.head(body.height - find_footer(tail, settings, notes))
         typed = book.load_sheet(
-            sheet, header_row=None, skip_rows=header_row, schema_sample_rows=None
-        ).to_polars()
-    tail = texts.slice(header_row).tail(TAIL_ROWS + (settings.footer_rows or 0)).fill_null("").rows()
-    rows = texts.height - header_row - find_footer(tail, settings, notes)
-    return _body(
-        header_names(head, header_row), texts.slice(header_row, rows), typed.head(rows), header_row, notes
-    )
+            sheet, header_row=None, skip_rows=header_row, n_rows=body.height, schema_sample_rows=None
+        )
+    return _body(header_names(head, header_row), body, typed.to_polars(), header_row, notes)
 
 
 def _body(
