@@ -1,0 +1,41 @@
+"""A search of about a minute on two threads, and on two Dask workers of one thread each."""
+
+import logging
+from time import perf_counter
+
+import numpy as np
+from distributed import Client, LocalCluster, get_task_stream
+
+import fourfold as ff
+from benchmarks import tasks
+
+
+def main() -> None:
+    logging.disable()
+    quantifier = {"base": 6, "lower_critical_implication": {"p": 0.98, "alpha": 0.01}}
+    study, table = tasks.adult_target(8, intervals=[6, 8, 4, 2, 2], quantifier=quantifier)
+    small = study.replace(antecedent_length=2)
+    ff.mine(small, table)
+    started = perf_counter()
+    local = ff.mine(study, table, threads=2)
+    on_threads = perf_counter() - started
+    print(f"two threads: {on_threads:.1f} s, {local.work.verified:,} rules verified, {len(local):,} true")
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        ff.mine(small, table, scheduler=client)
+        with get_task_stream(client) as stream:
+            started = perf_counter()
+            spread = ff.mine(study, table, scheduler=client)
+            on_workers = perf_counter() - started
+    assert np.array_equal(spread.counts, local.counts)
+    print(f"two workers: {on_workers:.1f} s, {on_workers / on_threads:.2f} times the threads")
+    seconds = [span["stop"] - span["start"] for task in stream.data for span in task["startstops"]]
+    print(
+        f"{len(seconds)} pieces: median {np.median(seconds):.3f} s, mean {np.mean(seconds):.3f} s, "
+        f"longest {max(seconds):.3f} s; workers busy {sum(seconds) / (2 * on_workers):.1%} of the time"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Whole commands, from start to exit: their seconds and peak memory."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import polars as pl
+
+from benchmarks import tasks
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+RULE = "BMI(>=30) => Diabetes(yes)"
+
+
+def measure(name: str, arguments: list[object], folder: Path, runs: int = 3, **variables: str) -> None:
+    times = []
+    for _ in range(runs):
+        started = perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, *map(str, arguments)],
+            cwd=folder,
+            env=os.environ | variables,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append(perf_counter() - started)
+        assert status == 0, f"{name} failed"
+    print(f"| {name} | {min(times):.2f} | {usage.ru_maxrss / 1024:,.0f} |", flush=True)
+
+
+def main() -> None:
+    print("| Command | Seconds | Peak MB |\n|---|--:|--:|")
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        tasks.adult().write_csv(folder / "adult.csv")
+        tasks.adult_classic()[0].save(folder / "classic.toml")
+        tasks.adult_classic(support=0.0004, confidence=0.65)[0].save(folder / "large.toml")
+        for name, copies in [("nhanes.csv", 1), ("tenfold.csv", 10)]:
+            pl.concat([tasks.nhanes()] * copies).write_csv(folder / name)
+
+        def command(name: str, *arguments: object, runs: int = 3, **variables: str) -> None:
+            measure(name, ["-m", "fourfold", *arguments], folder, runs, **variables)
+
+        measure('`python -c "import numba, polars"`', ["-c", "import numba, polars"], folder, 5)
+        command("`--help`", "--help")
+        command("`demo`, the first time", "demo", runs=1, NUMBA_CACHE_DIR=str(folder / "cache"))
+        command("`demo`", "demo", "--out", "demo")
+        command("`run` of the case study", "run", EXAMPLES / "question-1.toml", runs=5)
+        command("`run` of adult-classic", "run", "classic.toml", "--data", "adult.csv")
+        command("`why`", "why", "demo", RULE)
+        for name, size in [("nhanes.csv", "NHANES"), ("tenfold.csv", "ten times NHANES")]:
+            command(f"`describe`, {size}", "describe", name)
+            command(f"`discover`, {size}", "discover", name, "--target", "Diabetes(yes)")
+            command(f"`validate`, {size}", "validate", "demo", name)
+        known = "age raises capital_gain"
+        command(
+            "`run` with ten million rules",
+            "run",
+            "large.toml",
+            "--data",
+            "adult.csv",
+            "--known",
+            known,
+            runs=1,
+        )
+
+
+if __name__ == "__main__":
+    main()
