@@ -25,8 +25,8 @@ def share(part: float, whole: float) -> str:
     if not whole:
         return "-"
     percent = 100 * part / whole
-    if 0 < percent < 1:
-        return f"{percent:.1g}%" if percent >= 0.01 else "<0.01%"
+    if 0 < percent < 9.95:
+        return f"{percent:.2g}%" if percent >= 0.01 else "<0.01%"
     return ">99%" if 99 < percent < 100 else f"{percent:.0f}%"
 
 

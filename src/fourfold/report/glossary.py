@@ -29,5 +29,5 @@ TERMS = {
     "follow. GUHA's 4ft-Synt proposes them, and each is then tested against what you knew.",
     "adjusted": "The rate that a category would show if its rows were average in all else that is known "
     "or found: observed over expected, times the overall rate. A flat line means that it adds nothing.",
-    "gap": "A missing value. The study's `missing` setting says how rules count rows that have one.",
+    "gap": "A missing value. The study's setting “missing” says how rules count rows that have one.",
 }

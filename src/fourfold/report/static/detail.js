@@ -10,12 +10,12 @@ function mosaic({ a, b, c, d }) {
   const cells = [...band(a, b, split, 1, "var(--new)"), ...band(c, d, 0, split, "var(--grey)")];
   const rates = cells.filter((cell) => "rate" in cell);
   return Plot.plot({
-    width: 210, height: 200, margin: 0, marginRight: 42, marginBottom: 20,
+    width: 210, height: 200, margin: 0, marginRight: 46, marginBottom: 20,
     ariaLabel: "Mosaic of the four-fold table",
     x: { domain: [0, 1], axis: null }, y: { domain: [0, 1], axis: null }, color: { type: "identity" },
     marks: [
       Plot.rect(cells, { x1: "x1", x2: "x2", y1: "y1", y2: "y2", fill: "fill", inset: 0.5 }),
-      Plot.text(rates, { x: 1, y: (cell) => (cell.y1 + cell.y2) / 2, text: (cell) => percent(cell.rate), textAnchor: "start", dx: 5 }),
+      Plot.text(rates, { x: 1, y: (cell) => (cell.y1 + cell.y2) / 2, text: (cell) => formats.share(cell.rate), textAnchor: "start", dx: 5 }),
       Plot.text(["top band: the antecedent's rows"], { frameAnchor: "bottom-left", dy: 16 }),
     ],
   });
@@ -23,7 +23,7 @@ function mosaic({ a, b, c, d }) {
 
 function reasonsFor(rule, reasons) {
   const { sentences } = reasons.find(({ grounds }) => Object.entries(grounds).every(([key, value]) => rule[key] === value));
-  const extras = [rule.premise && `The premise is ${rule.premise}.`, rule.finding && `It is grouped under ${rule.finding}.`];
+  const extras = [rule.premise && `The premise is ${rule.premise}.`, rule.finding && `It is grouped under “${rule.finding}”.`];
   return [...sentences, ...extras.filter(Boolean)];
 }
 

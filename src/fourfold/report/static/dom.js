@@ -14,9 +14,9 @@ const whole = d3.format(",.0f");
 const percent = d3.format(".1~%");
 const formats = {
   count: whole,
-  share: d3.format(".1%"),
+  share: (share) => (share > 0.999 && share < 1 ? ">99.9%" : d3.format(".1%")(share)),
   decimal: d3.format(",.2f"),
-  p: (p) => (p < 0.001 ? d3.format(".1~e")(p) : d3.format(".3~f")(p)),
+  p: (p) => (p < 1e-99 ? "<1e-99" : d3.format(p < 0.001 ? ".1e" : ".3~f")(p)),
 };
 const shown = (value, format) => (value === null ? "–" : formats[format](value));
 const plural = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -5,9 +5,10 @@ const LONGEST_LABEL = 18;
 
 /** Labels stand level where they fit, and otherwise slant, thinned out if they would still collide. */
 function categoryAxis(categories, cause, width) {
-  const label = (name) => (name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name);
-  const longest = d3.max(categories, (name) => label(name).length) * LETTER_WIDTH;
   const room = width / categories.length;
+  const letters = Math.max(LONGEST_LABEL, Math.floor(room / LETTER_WIDTH) - 1);
+  const label = (name) => (name.length > letters ? `${name.slice(0, letters - 1)}…` : name);
+  const longest = d3.max(categories, (name) => label(name).length) * LETTER_WIDTH;
   const slanted = longest > room - 4;
   const ticks = categories.filter((_, index) => !slanted || index % Math.ceil(16 / room) === 0);
   const title = categories.includes(cause) ? null : cause;

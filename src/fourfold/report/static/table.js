@@ -14,10 +14,16 @@ function statusTags(rule) {
 // Buttons let the keyboard reach what Tabulator offers to the mouse: their clicks bubble up to it.
 const asButton = (...children) => element("button", { type: "button", className: "bare" }, ...children);
 
+/** Tabulator's own sorter reads numbers as text, which is slow. Undefined measures go last either way. */
+function byNumber(a, b, _rowA, _rowB, _column, direction) {
+  const last = direction === "asc" ? Number.MAX_VALUE : -Number.MAX_VALUE;
+  return (a ?? last) - (b ?? last);
+}
+
 function measureColumn({ name, label, format }) {
   return {
     field: name, title: label, minWidth: 80, widthGrow: 1, hozAlign: "right", headerHozAlign: "right",
-    sorter: "number", sorterParams: { alignEmptyValues: "bottom" },
+    sorter: byNumber,
     headerSortStartingDir: format === "p" ? "asc" : "desc",
     formatter: (cell) => shown(cell.getValue(), format),
   };
