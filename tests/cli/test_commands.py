@@ -91,6 +91,7 @@ def test_a_run_stopped_by_a_limit_is_saved_and_exits_3(fourfold):
         ("describe clinic.csv --order Smoking", "Size=small,medium,large"),
         ("why . 'BMI(>=30) => Diabetes'", "not a saved run"),
         ("follows study.toml 'BMI(>=31) => Stroke' '=> Stroke'", "22, 26, 30"),
+        ("export absent rules.xls", "Did you mean '.xlsx'"),
         ("filter study.toml absent.txt", "Cannot read absent.txt"),
     ],
 )

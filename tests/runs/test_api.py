@@ -29,6 +29,25 @@ def test_reading_options_add_to_the_study(clinic):
         ff.mine(study, seperator=";")
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda table: ff.run(table), "`study` takes a Study"),
+        (lambda table: ff.run("study.toml", known=[3]), "`known` takes a text"),
+        (lambda table: ff.discover(table, ["Stroke"]), "`target` takes a text"),
+        (lambda table: ff.discover(table, "Stroke", order=["Smoking=a,b"]), "`order` takes a dict"),
+        (lambda table: ff.describe(table, order={"Smoking": "a,b"}), "order of Smoking.*Expected a list"),
+        (lambda table: ff.describe(table)["Strok"], "Did you mean 'Stroke'"),
+        (lambda table: ff.filter_rules(["BMI(>=30) => Stroke"]), "from `count`"),
+        (lambda table: ff.export(table, "rules.csv"), "`rules` takes Rules"),
+        (lambda table: ff.validate(table, table), "`result` takes a Result"),
+    ],
+)
+def test_a_wrong_argument_is_named(clinic, call, message):
+    with pytest.raises(ff.StudyError, match=message):
+        call(clinic)
+
+
 def test_the_steps_alone_agree_with_the_whole_run(clinic):
     result = ff.run("study.toml", known="Smoking raises Stroke(yes)")
     mined = ff.mine("study.toml")

@@ -139,6 +139,8 @@ def test_python_gets_the_same_checks():
         Quantifier(confidence=80)
     with pytest.raises(StudyError, match="succedent: This key is required"):
         Study(antecedent=SIDES["antecedent"])
+    with pytest.raises(StudyError, match="Unknown key"):
+        Study.model_validate({"extra": 1, **SIDES})
     with pytest.raises(StudyError, match="takes keywords"):
         Study("study.toml")
     study = Study(**SIDES)

@@ -2,22 +2,26 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING
 
 import fourfold as ff
-from fourfold.cli.options import AS_IT_IS, Known, OtherData, Out, ReadingOptions, Scheduler, Threads
+from fourfold.cli.options import (
+    AS_IT_IS,
+    Export,
+    ExportFile,
+    Known,
+    OtherData,
+    Out,
+    ReadingOptions,
+    Scheduler,
+    Threads,
+)
 
 if TYPE_CHECKING:
     from fourfold.rules.collection import Rules
     from fourfold.runs.result import Result
 
 STOPPED = 3
-
-Export = Annotated[
-    Path | None, Parameter(help="Write all the rules to a .csv, .xlsx, .json or .parquet file.")
-]
 
 
 def demo(*, out: Out = None) -> int:
@@ -119,7 +123,7 @@ def validate(
         ff.export(validated.rules, export)
 
 
-def export(folder: Path, file: Path, /) -> None:
+def export(folder: Path, file: ExportFile, /) -> None:
     """Write all rules of a saved run to one file.
 
     Args:
@@ -185,7 +189,7 @@ def _save_and_show(job: Callable[[], "Result"], out: Path, introduction: str = "
     from fourfold.report.terminal import paragraphs, show, text
     from fourfold.runs.folder import check
 
-    check(out)
+    check(out.expanduser())
     result = job()
     result.save(out)
     show(paragraphs(map(text, introduction.splitlines()), [run_view(result.summary, out)]))

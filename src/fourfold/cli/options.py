@@ -21,6 +21,20 @@ Threads = Annotated[int | None, Parameter(help="How many cores to use. By defaul
 Scheduler = Annotated[str | None, Parameter(help="The address of a Dask scheduler to search on.")]
 
 
+def _check_ending(_: object, file: Path | None) -> None:
+    from fourfold.runs.exports import writer_for
+
+    if file:
+        writer_for(file)
+
+
+ExportFile = Annotated[Path, Parameter(validator=_check_ending)]
+Export = Annotated[
+    Path | None,
+    Parameter(help="Write all the rules to a .csv, .xlsx, .json or .parquet file.", validator=_check_ending),
+]
+
+
 @Parameter(name="*", group=Group("Reading the table", sort_key=1))
 @dataclass(frozen=True, kw_only=True)
 class ReadingOptions:

@@ -11,6 +11,7 @@ import polars as pl
 from fourfold.errors import DataError, suggest
 from fourfold.rules.collection import Rules
 from fourfold.runs.folder import replacing_file
+from fourfold.runs.options import checked
 
 RULES_PER_SHEET = 1_048_575
 _LONGEST_CELL = 32_767
@@ -18,8 +19,9 @@ _LONGEST_CELL = 32_767
 
 def export(rules: Rules, path: str | Path) -> None:
     """Write rules to a .csv, .xlsx, .json or .parquet file, with the columns of `to_polars`."""
+    checked("rules", rules, Rules, "Rules, such as a result's `.rules`")
     write = writer_for(Path(path))
-    with replacing_file(Path(path)) as scratch:
+    with replacing_file(Path(path).expanduser()) as scratch:
         write(rules, scratch)
 
 

@@ -110,7 +110,7 @@ def _restore(folder: Path) -> None:
 
 @contextmanager
 def _scratch_in(folder: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder.absolute()) as scratch:
         yield Path(scratch)
 
 

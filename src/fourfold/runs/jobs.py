@@ -17,7 +17,9 @@ from fourfold.runs.options import (
     StudyLike,
     Texts,
     adjusted,
+    checked,
     listed,
+    orders_from,
     path_of,
     settings_from,
     written_out,
@@ -77,20 +79,19 @@ def discover(
     """
     from fourfold.runs.proposal import propose
 
+    checked("target", target, str, 'a text, such as "Diabetes(yes)"')
+    order = {name: definition.order or [] for name, definition in orders_from(reading, {}).items()}
     settings = settings_from(reading).replace(path=path_of(data))
     table = open_table(data, settings, threads)
-    order = {name: list(categories) for name, categories in (reading.get("order") or {}).items()}
-    study, notes = propose(table, target, listed(known), listed(exclude), order, settings)
+    study, notes = propose(table, target, listed("known", known), listed("exclude", exclude), order, settings)
     return _run(study, build_matrix(study, table, threads=threads), threads, scheduler, notes)
 
 
 def _true_rules(study: Study, matrix: Matrix, threads: int | None, scheduler: Any) -> Rules:
     if not study.prime:
         return mining.mine(study, matrix, threads, scheduler)
-    if study.top:
-        measure(
-            study.top.by, np.empty((0, 4), np.int32), matrix.rows
-        )  # A wrong name fails before the search.
+    if study.top:  # A wrong name should fail before the search.
+        measure(study.top.by, np.empty((0, 4), np.int32), matrix.rows)
     rules = replace(mining.mine(study.replace(top=None), matrix, threads, scheduler), study=study).prime()
     return rules.best(study.top.k, study.top.by) if study.top else rules
 

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 from fourfold.errors import StudyError
 from fourfold.matrix.matrix import Matrix
-from fourfold.study.model import Data, Definition, Study
+from fourfold.study.model import Data, Definition, Knowledge, Study
 
 StudyLike = Study | str | Path
-Texts = str | Iterable[str]
+Texts = str | Iterable[str] | None
+Checked = TypeVar("Checked")
 
 
 class Reading(TypedDict, total=False):
@@ -31,8 +32,17 @@ class Reading(TypedDict, total=False):
     order: Mapping[str, Sequence[Any]]
 
 
-def listed(texts: Texts) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
+def checked(argument: str, value: Checked, kind: Any, expected: str) -> Checked:
+    """Names the argument that has the wrong type, before it can fail somewhere deep inside."""
+    if not isinstance(value, kind):
+        raise StudyError(f"`{argument}` takes {expected}, not a {type(value).__name__}.")
+    return value
+
+
+def listed(argument: str, texts: Texts) -> list[str]:
+    given = [] if texts is None else [texts] if isinstance(texts, str) else texts
+    expected = "a text or a list of texts"
+    return [checked(argument, text, str, expected) for text in checked(argument, given, Iterable, expected)]
 
 
 def settings_from(reading: Reading, base: Data | None = None) -> Data:
@@ -43,24 +53,30 @@ def settings_from(reading: Reading, base: Data | None = None) -> Data:
 
 
 def orders_from(reading: Reading, base: Mapping[str, Definition]) -> dict[str, Definition]:
-    orders = dict(reading.get("order") or {})
-    return {**base, **{name: base.get(name, Definition()).replace(order=orders[name]) for name in orders}}
+    """The definitions with the option `order` applied."""
+    orders = checked(
+        "order", reading.get("order") or {}, Mapping, 'a dict, as in {"Size": ["small", "large"]}'
+    )
+    definitions = dict(base)
+    for name, order in orders.items():
+        try:
+            definitions[name] = base.get(name, Definition()).replace(order=order)
+        except StudyError as error:
+            raise StudyError(f"In the order of {name}: {error}") from None
+    return definitions
 
 
 def adjusted(study: StudyLike, data: object = None, known: Texts = (), **reading: Unpack[Reading]) -> Study:
     """The study as it is to be run. If a table in memory is given, it has no path."""
-    if isinstance(study, str | os.PathLike):
-        study = Study.load(study)
     if not isinstance(study, Study):
-        raise StudyError(f"Expected a Study or the path of one, but got a {type(study).__name__}.")
+        study = Study.load(checked("study", study, str | os.PathLike, "a Study or the path of one"))
     settings = settings_from(reading, study.data)
     if data is not None:
         settings = settings.replace(path=path_of(data))
     stated = {item.formula for item in study.knowledge}
-    knowledge = [*study.knowledge, *(formula for formula in listed(known) if formula not in stated)]
-    return study.replace(
-        data=settings, knowledge=knowledge, attributes=orders_from(reading, study.attributes)
-    )
+    added = [Knowledge(formula=text) for text in dict.fromkeys(listed("known", known)) if text not in stated]
+    attributes = orders_from(reading, study.attributes)
+    return study.replace(data=settings, knowledge=study.knowledge + added, attributes=attributes)
 
 
 def path_of(data: object) -> Path | None:

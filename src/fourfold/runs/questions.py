@@ -5,7 +5,7 @@ from typing import Unpack
 
 import polars as pl
 
-from fourfold.errors import StudyError
+from fourfold.errors import StudyError, suggest
 from fourfold.language.attributes import Vocabulary
 from fourfold.language.parsing import mentions, parse_formula, parse_rule
 from fourfold.language.syntax import Rule
@@ -27,7 +27,10 @@ class Description:
     """The guesses made about the file as a whole."""
 
     def __getitem__(self, name: str) -> profile.Column:
-        return {column.name: column for column in self.columns}[name]
+        columns = {column.name: column for column in self.columns}
+        if name not in columns:
+            raise StudyError(f"The table has no column {name!r}. {suggest(str(name), columns)}")
+        return columns[name]
 
     def __repr__(self) -> str:
         from fourfold.report.terminal import as_text

@@ -1,6 +1,7 @@
 """The result of a run."""
 
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
@@ -10,7 +11,7 @@ from fourfold.language.syntax import Rule
 from fourfold.report.summary import Summary
 from fourfold.rules.collection import Rules
 from fourfold.runs.explanation import Explanation, explain
-from fourfold.runs.options import Reading, adjusted
+from fourfold.runs.options import Reading, adjusted, checked
 from fourfold.runs.saving import read_run, write_run
 from fourfold.study.model import Study
 
@@ -52,9 +53,8 @@ class Result:
         """Write report.html, study.toml, rules.parquet and summary.json: all of them, or none."""
         from fourfold.report.page import render_report
 
-        write_run(
-            self.rules, self.summary, self._page or render_report(self.summary, self.rules), Path(folder)
-        )
+        page = self._page or render_report(self.summary, self.rules)
+        write_run(self.rules, self.summary, page, Path(folder).expanduser())
 
     def __repr__(self) -> str:
         from fourfold.report.overview import run_view
@@ -70,7 +70,7 @@ class Result:
 
 def load(folder: str | Path) -> Result:
     """The result that was saved in a folder. It holds no rows of the data."""
-    return Result(*read_run(Path(folder)))
+    return Result(*read_run(Path(folder).expanduser()))
 
 
 def why(result: Result | str | Path, rule: str | Rule, data: object = None) -> Explanation:
@@ -108,4 +108,6 @@ def validate(result: Result | str | Path, data: object, **reading: Unpack[Readin
 
 
 def _loaded(result: Result | str | Path) -> Result:
-    return result if isinstance(result, Result) else load(result)
+    if isinstance(result, Result):
+        return result
+    return load(checked("result", result, str | PathLike, "a Result or the folder of a saved one"))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
 from fourfold.errors import TextError
 from fourfold.knowledge import filtering, synthesis
@@ -15,7 +15,7 @@ from fourfold.language.ranges import Range, quantity
 from fourfold.language.syntax import Rule
 from fourfold.matrix.building import build_matrix
 from fourfold.rules.collection import Rules
-from fourfold.runs.options import Reading, StudyLike, Texts, adjusted, written_out
+from fourfold.runs.options import Reading, StudyLike, Texts, adjusted, checked, written_out
 from fourfold.study.model import Definition, Study
 
 Read = TypeVar("Read")
@@ -56,6 +56,7 @@ def synthesise(rules: Rules, known: Texts = ()) -> list[Hypothesis]:
 
 
 def _with_knowledge(rules: Rules, known: Texts) -> tuple[Rules, list[Item]]:
+    checked("rules", rules, Rules, "Rules, from `mine` or, for texts, from `count`")
     study = adjusted(rules.study, known=known)
     items = resolve(study, rules.require_matrix())
     return replace(rules, study=write_out(study, items)), items
@@ -75,7 +76,7 @@ def with_attributes_of(lines: list[str], study: Study) -> Study:
 
 
 def _cut_at(spans: set[Range]) -> Definition:
-    ends = {quantity(end): end for span in spans for end in span.ends}
+    ends: dict[Any, str] = {quantity(end): end for span in spans for end in span.ends}
     if len(set(map(type, ends))) != 1:
         return Definition()
     right = all(span.includes_high if span.high else not span.includes_low for span in spans)

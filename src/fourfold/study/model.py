@@ -273,7 +273,7 @@ class Study(Section):
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a study file. Paths in it start from its folder."""
-        return read_toml(Path(path), cls)
+        return read_toml(Path(path).expanduser(), cls)
 
     def to_toml(self, folder: str | Path = ".") -> str:
         """The study's file, as it would stand in that folder."""
@@ -285,8 +285,9 @@ class Study(Section):
         return to_toml({**source, "missing": self.missing, **keys})
 
     def save(self, path: str | Path) -> None:
+        path = Path(path).expanduser()
         try:
-            Path(path).write_text(self.to_toml(Path(path).parent), encoding="utf-8")
+            path.write_text(self.to_toml(path.parent), encoding="utf-8")
         except OSError as error:
             raise StudyError(f"Cannot write {path}: {error.strerror}.") from None
 

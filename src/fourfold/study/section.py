@@ -56,27 +56,28 @@ class Section(BaseModel):
 
         def __init__(self, /, *unnamed: Any, **keys: Any) -> None:
             if unnamed:
-                raise StudyError(
-                    f"{type(self).__name__} takes keywords: {', '.join(type(self).model_fields)}."
-                )
+                raise StudyError(f"{type(self).__name__} takes keywords: {', '.join(_keys(type(self)))}.")
             try:
                 super().__init__(**keys)
             except ValidationError as error:
-                found = [
-                    mistake for detail in error.errors() for mistake in _reword(detail, type(self), keys)
-                ]
+                found = [each for detail in error.errors() for each in _reword(detail, type(self), keys)]
                 raise Mistakes(found) from None
             if found := list(self._mistakes()):
                 raise Mistakes(found)
 
         def __setattr__(self, key: str, value: Any) -> None:
-            raise StudyError(
-                f"A {type(self).__name__} cannot be changed. Make another with .replace({key}=...)."
-            )
+            raise StudyError(f"A {type(self).__name__} cannot change. Make another with .replace({key}=...).")
+
+        @classmethod
+        def model_validate(cls, keys: Any) -> Self:
+            return cls(**dict(keys))
 
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some keys changed."""
         return type(self)(**dict(self) | changes)
+
+    def __repr_args__(self) -> list[tuple[str, Any]]:
+        return [(key, value) for key, value in self if value != type(self).model_fields[key].default]
 
     def _mistakes(self) -> Iterator[Mistake]:
         """The mistakes that take more than one key to see."""

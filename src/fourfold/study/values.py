@@ -3,7 +3,6 @@
 import reprlib
 from collections.abc import Callable
 from datetime import date
-from math import isfinite
 from numbers import Integral, Real
 from typing import Annotated, Any
 
@@ -11,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, ValidationError, WrapValid
 
 from fourfold.errors import TextError
 
-MAX_WHOLE = 2**62
+_LARGEST: Any = 2**62
 
 
 def _wrong(expected: str, value: Any, hint: str = "") -> ValueError:
@@ -19,9 +18,8 @@ def _wrong(expected: str, value: Any, hint: str = "") -> ValueError:
 
 
 def _is_number(value: Any) -> bool:
-    return (
-        isinstance(value, Real) and not isinstance(value, bool) and abs(value) < MAX_WHOLE and isfinite(value)
-    )
+    """False for NaN and infinity too."""
+    return isinstance(value, Real) and not isinstance(value, bool) and -_LARGEST < value < _LARGEST
 
 
 def number(expected: str, accepts: Callable[[float], bool], hint: str = "") -> BeforeValidator:
