@@ -13,7 +13,6 @@ from fourfold.findings.inquiry import Inquiry
 from fourfold.findings.questions import Evidence, Question
 from fourfold.findings.search import Effort
 from fourfold.knowledge.items import Item
-from fourfold.knowledge.judging import matrix_of
 from fourfold.knowledge.models import Hypothesis
 from fourfold.knowledge.splicing import conjoin
 from fourfold.language.parsing import parse_cedent
@@ -39,7 +38,7 @@ class Agenda:
 
     @cached_property
     def matrix(self) -> Matrix:
-        return matrix_of(self.rules)
+        return self.rules.require_matrix()
 
     @cached_property
     def rules_of(self) -> dict[Cedent, Index]:
@@ -107,7 +106,7 @@ class Agenda:
         words = self.evidence.matrix.bits.shape[1] * len(self.asked)
         return Effort(
             rounds=2 if many else 7,
-            candidates=_SCREENING_WORDS // words,
+            candidates=min(_SCREENING_WORDS // words, (1_500_000 if many else 20_000_000) // len(self.asked)),
             shortlist=20 if many else 70,
             terms=40 if many else 120,
         )

@@ -33,6 +33,7 @@ class Harvest:
     _labels: list[str | None] = field(default_factory=lambda: [None])
     _entries: list[_Entry] = field(default_factory=list)
     _judged: dict[str, Hypothesis] = field(default_factory=dict)
+    _gappy: set[str] = field(default_factory=set)
     _notes: dict[str, list[str]] = field(default_factory=dict)
 
     def ask(self, question: Question, index: Index) -> None:
@@ -60,8 +61,7 @@ class Harvest:
         self.label_of[index] = np.where(positions < 0, 0, positions + len(self._labels))
         self._labels += labels
 
-        if gappy := [family.names[0] for family in inquiry.model.families if family.kind == "gaps"]:
-            self._note(succedent, f"it goes with gaps in {', '.join(gappy)}, which was allowed for")
+        self._gappy |= {family.names[0] for family in inquiry.model.families if family.kind == "gaps"}
         if inquiry.was_cut_short:
             self._note(succedent, "the search for findings reached its limit, so weaker ones may be missing")
 
@@ -110,6 +110,10 @@ class Harvest:
 
     def notes(self) -> list[str]:
         notes = self.agenda.notes()
+        if self._gappy:
+            notes.append(
+                f"Gaps in {', '.join(sorted(self._gappy))} go with the outcome, and were allowed for."
+            )
         for words, succedents in self._notes.items():
             more = f" and {len(succedents) - 2} more" if len(succedents) > 2 else ""
             notes.append(f"{', '.join(succedents[:2])}{more}: {words}.")

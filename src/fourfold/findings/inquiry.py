@@ -18,7 +18,7 @@ from fourfold.findings.screening import Screen
 from fourfold.findings.search import Effort, Search
 from fourfold.findings.summary import Finding
 from fourfold.findings.terms import Family
-from fourfold.findings.verdicts import Judge
+from fourfold.findings.verdicts import Judge, unproposed
 from fourfold.knowledge.models import Hypothesis
 from fourfold.rules.cedents import Cedents
 
@@ -92,7 +92,7 @@ class Inquiry:
         yield from map(judge.judge, hypotheses)
         for name in self._open:
             if name not in proposed and (name in self.restating or judge.accounting_for(name)):
-                yield judge.judge(judge.unproposed(name))
+                yield judge.judge(unproposed(self.question, name))
 
     def accounts(self, pockets: Cedents, above: np.ndarray) -> tuple[list[str], NDArray[np.intp]]:
         """The labels of all that can account for a rule, and each rule's position among them, or -1."""

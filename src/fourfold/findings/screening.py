@@ -59,7 +59,8 @@ class Screen:
         best = _best_of_each(sets, squares[leaders] / overstated - prices[leaders])[:size]
         # Once A and B are in the model, A & B fits no better than A & ~B. Only one can take their place.
         plain = _best_of_each(sets, np.abs(deviate(*self._compare(self.question.known_fit, leaders))))
-        chosen = [*plain[np.isin(sets[plain], sets[best])], *best]
+        plain_of = dict(zip(sets[plain], plain, strict=True))
+        chosen = [i for leader in best for i in (plain_of[sets[leader]], leader)]
         listed = {self.candidates[leaders[i]]: float(overstated[i]) for i in chosen}
         if not self._screened:
             self._keep(squares > _MILD)

@@ -4,7 +4,7 @@ Each round draws up a menu of terms, chooses among them in a quadratic approxima
 fits that choice properly, and drops any family that the proper fit does not bear out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from fourfold.findings import offers, pockets
 from fourfold.findings.models import Model
+from fourfold.findings.questions import Question
 from fourfold.findings.regression import gram, ridge
 from fourfold.findings.screening import LARGEST, Screen
 from fourfold.findings.stepwise import DETAIL, Choice, Menu, choose
@@ -46,9 +47,14 @@ class Search:
         influences = [*offers.influences(question, self.names)]
         # Influences go first: until the fit holds them, any two strong ones look like a pocket.
         model = self._round(model, influences)
-        seen = [set(model.families)]
+        seen, first = [set(model.families)], []
         for _ in range(self.effort.rounds):
-            before, model = model, self._round(model, [*influences, *self._pockets(model), *_details(model)])
+            listed = self._shortlist(model)
+            first = first or listed
+            before, model = (
+                model,
+                self._round(model, [*influences, *listed, *_details(model, first + listed)]),
+            )
             if set(model.terms) == set(before.terms) or seen.count(set(model.families)) == 2:
                 break
             seen.append(set(model.families))
@@ -58,13 +64,18 @@ class Search:
         deviate = max(self.strengths.get(family, 0), 0) ** 0.5
         return float(f"{adjusted_p(deviate, self.screen.budget.family_log_tests(family)):.2g}")
 
-    def _pockets(self, model: Model) -> Iterator[Term]:
+    def _shortlist(self, model: Model) -> list[Term]:
         modelled = {family.names[0] for family in model.families if family.kind in ("known", "influence")}
-        for cedent, factor in self.screen.shortlist(model.fit, modelled, self.effort.shortlist).items():
-            term = pockets.pocket(model.question, cedent)
+        factors = self.screen.shortlist(model.fit, modelled, self.effort.shortlist)
+        terms = [pockets.pocket(model.question, cedent) for cedent in factors]
+        for term, factor in zip(terms, factors.values(), strict=True):
             if term.family not in model.families:
                 self._overstated[term.family] = factor
-            yield term
+        for term in terms[: len(terms) // 8 + 4]:
+            terms += _small(
+                model.question, pockets.sharpened(model, term, self.screen.budget.price(term.family))
+            )
+        return terms
 
     def _round(self, model: Model, offered: Sequence[Term]) -> Model:
         question = model.question
@@ -133,14 +144,16 @@ class Search:
         return model
 
 
-def _details(model: Model) -> Iterator[Term]:
+def _small(question: Question, terms: Iterable[Term]) -> Iterator[Term]:
+    most = LARGEST * question.totals[0]
+    return (term for term in terms if np.count_nonzero(term.column & question.tested) <= most)
+
+
+def _details(model: Model, listed: Sequence[Term]) -> Iterator[Term]:
     question, variables = model.question, model.question.evidence.variables
-    for term in model.chosen:
-        if term.family.kind == "pocket":
-            for rival in pockets.rivals(question, term, model.fit):
-                if np.count_nonzero(rival.column & question.tested) <= LARGEST * question.totals[0]:
-                    yield rival
     for family in model.families:
+        if family.kind == "pocket":
+            yield from _small(question, pockets.rivals(model, family, listed))
         if family.kind in ("known", "influence") and family.names[0] in variables:
             yield from offers.jump(family, variables[family.names[0]], model.fit)
     yield from offers.stand_ins(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from fourfold.findings.agenda import Agenda
 from fourfold.findings.expectation import under_independence, under_knowledge
@@ -22,28 +23,25 @@ _SLICE = 250_000
 def find(
     rules: Rules, items: Sequence[Item] = (), hypotheses: Sequence[Hypothesis] = ()
 ) -> tuple[Rules, FindingsSummary]:
-    """The findings, and the rules with the columns expected, observed_over_expected, p_adjusted and finding."""
+    """The rules with `expected`, `observed_over_expected`, `p_adjusted` and `finding`, and the findings."""
     agenda = Agenda(rules, items, hypotheses)
     expected, p_adjusted = np.empty((2, len(rules)))
     harvest = Harvest(agenda, np.zeros(len(rules), np.uint16))
-    for succedent in dict.fromkeys([*agenda.asked, *agenda.rules_of]):
-        question = Question(agenda.evidence, succedent)
-        index = agenda.rules_of.get(succedent, np.zeros(0, np.intp))
-        for start in range(0, len(index), _SLICE):
-            part = index[start : start + _SLICE]
-            expected[part], p_adjusted[part] = _assess(agenda, question, part)
-        if succedent in agenda.asked:
-            harvest.ask(question, index)
+    # The matrices are small: more threads would mostly spin, and would change the last digits.
+    with threadpool_limits(1, "blas"):
+        for succedent in dict.fromkeys([*agenda.asked, *agenda.rules_of]):
+            question = Question(agenda.evidence, succedent)
+            index = agenda.rules_of.get(succedent, np.zeros(0, np.intp))
+            for start in range(0, len(index), _SLICE):
+                part = index[start : start + _SLICE]
+                expected[part], p_adjusted[part] = _assess(agenda, question, part)
+            if succedent in agenda.asked:
+                harvest.ask(question, index)
 
     findings, labels = harvest.findings()
-    columns = pl.DataFrame({"expected": expected, "p_adjusted": p_adjusted}, nan_to_null=True).select(
-        "expected",
-        (pl.lit(pl.Series(rules.counts[:, 0])) / pl.col("expected").replace(0, None)).alias(
-            "observed_over_expected"
-        ),
-        "p_adjusted",
-        finding=labels,
-    )
+    ratios = rules.counts[:, 0] / np.where(expected > 0, expected, np.nan)
+    numbers = {"expected": expected, "observed_over_expected": ratios, "p_adjusted": p_adjusted}
+    columns = pl.DataFrame(numbers, nan_to_null=True).with_columns(finding=labels)
     summary = FindingsSummary(findings=findings, hypotheses=harvest.hypotheses(), notes=harvest.notes())
     return rules.with_columns(*columns), summary
 

@@ -54,13 +54,17 @@ class Variable:
     def frequencies(self) -> Floats:
         return self.by_level(self.known)
 
+    @property
+    def rows_by_category(self) -> NDArray[np.int64]:
+        return self.matrix.counts(self.attribute.name)[:-1]
+
     @cached_property
     def ranks(self) -> Floats:
         """For each of `values`, the share of the rows below its middle."""
         return np.asarray((np.cumsum(self.frequencies) - self.frequencies / 2) / self.frequencies.sum())
 
-    def by_level(self, weights: Column) -> Floats:
-        return np.asarray(np.bincount(self.levels + 1, weights, len(self.values) + 1)[1:], float)
+    def by_level(self, weights: Column, rows: Column | slice = slice(None)) -> Floats:
+        return np.asarray(np.bincount(self.levels[rows] + 1, weights[rows], len(self.values) + 1)[1:], float)
 
     def by_category(self, weights: Column) -> Floats:
         return np.asarray(np.bincount(self.codes + 1, weights, len(self.attribute.categories) + 1)[1:], float)
@@ -107,7 +111,7 @@ class Variable:
         ]
 
     def _steps(self) -> list[Column]:
-        below = np.unique(np.cumsum(self.by_category(self.known)))
+        below = np.unique(np.cumsum(self.rows_by_category))
         below = below[(below >= self.min_rows) & (below <= below[-1] - self.min_rows)]
         passed = np.cumsum(self.frequencies)
         return [self.column(passed > rows) for rows in below[:: len(below) // (_MOST_STEPS + 1) + 1]]

@@ -12,7 +12,7 @@ from fourfold.findings.surprise import Floats
 DETAIL = 8.0
 """The price of each column of a family after its first."""
 
-_LITERAL = 8.0
+_LITERAL = 10.0
 """A longer pocket must beat its own part by this much more than its higher price, for each further literal."""
 _TOGETHER = 4.0
 """And it must beat the sum of its attributes' own effects by this much."""

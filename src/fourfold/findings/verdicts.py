@@ -7,13 +7,16 @@ from math import log
 
 import numpy as np
 
-from fourfold.findings.contrasts import contrast, rounded
+from fourfold.findings.contrasts import rounded
 from fourfold.findings.models import Model
-from fourfold.findings.regression import Column, Mask, probability
+from fourfold.findings.questions import Question
+from fourfold.findings.regression import Column, probability
 from fourfold.findings.search import Search
 from fourfold.findings.summary import Finding
+from fourfold.findings.surprise import Floats
 from fourfold.findings.terms import Family
 from fourfold.knowledge.models import Hypothesis, Profile, Step, Verdict
+from fourfold.language.attributes import members
 from fourfold.language.quoting import quote_name
 from fourfold.study.model import Knowledge
 
@@ -21,9 +24,11 @@ _WORDS = {
     "new": "a new influence",
     "reversed": "an influence, but the other way once the rest is allowed for",
     "known": "known already",
-    "too small": "significant, but too small to matter",
+    "too small": "too small to matter",
     "not significant": "could be chance",
 }
+_EXPLAINED = 0.4
+"""The share of an attribute's plain association that other families must explain, to account for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,70 +39,75 @@ class Judge:
     restating: Mapping[str, str]
     """The attributes that restate the succedent, each with the words that say so."""
     _accounts: dict[str, list[str]] = field(default_factory=dict)
+    _tallies: dict[str, Floats] = field(default_factory=dict)
 
     def judge(self, hypothesis: Hypothesis) -> Hypothesis:
         name, family = hypothesis.cause, self.model.question.family(hypothesis.cause)
+        rows, expected, effects = self._by_step(hypothesis)
         by = self.accounting_for(name)
-        verdict = "accounted for" if by else self._verdict(hypothesis, family)
-        words = f"accounted for by {' and '.join(by)}" if by else _WORDS.get(verdict)
-        p_value = None if verdict in ("known", "restates") else self.search.p_adjusted(family)
-        subject = name if by else hypothesis.profile.cause
+        verdict = "accounted for" if by else self._verdict(hypothesis, family, effects / np.maximum(rows, 1))
+        words = f"{name}: accounted for by {' and '.join(by)}" if by else self.restating.get(name)
+        steps = [
+            step.model_copy(update={"expected": rounded(step.rows * hits / count) if count else None})
+            for step, count, hits in zip(hypothesis.profile.steps, rows, expected, strict=False)
+        ]
         return hypothesis.model_copy(
             update={
                 "verdict": verdict,
-                "verdict_text": self.restating.get(name) or f"{subject}: {words}",
+                "verdict_text": words or f"{hypothesis.profile.cause}: {_WORDS[verdict]}",
                 "accounted_for_by": by,
-                "p_value": p_value,
-                "profile": self._with_expected(hypothesis, family),
+                "p_value": None if verdict in ("known", "restates") else self.search.p_adjusted(family),
+                "profile": hypothesis.profile.model_copy(update={"steps": steps}),
             }
         )
 
-    def _verdict(self, hypothesis: Hypothesis, family: Family) -> Verdict:
+    def _verdict(self, hypothesis: Hypothesis, family: Family, effects: Floats) -> Verdict:
         if hypothesis.cause in self.restating:
             return "restates"
         if family.kind == "known":
             return "known"
         if family not in self.findings:
             return "too small" if family in self.model.families else "not significant"
-        if (cause := self._boolean_cause(hypothesis)) is None:
-            opposite = "lowers" if hypothesis.relation == "raises" else "raises"
-            claim = f"{quote_name(hypothesis.cause)} {opposite} "
-            return "reversed" if self.findings[family].label.startswith(claim) else "new"
-        if not 0 < np.count_nonzero(cause & self.model.fit.tested) < self.model.question.totals[0]:
-            return "not significant"
-        size = contrast(self.model, family, cause, ~cause)
-        if abs(size.log_odds) < log(self.model.question.evidence.settings.min_influence) / 2:
-            return "too small"
-        return "new" if (size.log_odds > 0) == (hypothesis.relation == "raises") else "reversed"
+        rise = (effects[-1] - effects[0]) * (1 if hypothesis.relation == "raises" else -1)
+        slight = log(self.model.question.evidence.settings.min_influence) / 2
+        if rise < -slight:
+            return "reversed"
+        return "too small" if rise < slight and _is_boolean(hypothesis) else "new"
 
-    def _boolean_cause(self, hypothesis: Hypothesis) -> Mask | None:
-        evidence, text = self.model.question.evidence, hypothesis.profile.cause
-        return None if text == hypothesis.cause else evidence.true(evidence.cedent(text))
+    def _by_step(self, hypothesis: Hypothesis) -> Floats:
+        """For each step of the profile: the tested rows, their expected hits, and the cause's total effect."""
+        name, evidence = hypothesis.cause, self.model.question.evidence
+        if name not in self._tallies:
+            family = self.model.question.family(name)
+            columns = self._tested, self._without(family), self._effects.get(family, 0) * self._tested
+            self._tallies[name] = np.array([*map(evidence.variables[name].by_category, columns)])
+        tallies = self._tallies[name]
+        if not _is_boolean(hypothesis):
+            return tallies
+        (literal,) = evidence.cedent(hypothesis.profile.cause)
+        true = np.isin(range(tallies.shape[1]), members(literal.mask))
+        return tallies @ np.array([~true, true]).T
 
     def accounting_for(self, name: str) -> list[str]:
+        """If an attribute goes with the succedent but is no finding, the one or two families that explain it."""
         if name not in self._accounts:
-            self._accounts[name] = self._explain(name)
+            self._accounts[name] = [self._name(family) for family in self._explain(name)]
         return self._accounts[name]
 
-    def _explain(self, name: str) -> list[str]:
-        """If an attribute is plainly related to the succedent but is no finding, the families that explain it."""
+    def _explain(self, name: str) -> list[Family]:
         question = self.model.question
         family, shapes = question.family(name), question.evidence.variables[name].shapes
         if family.kind == "known" or family in self.findings or name in self.restating or not shapes:
             return []
-        shape, strength = max(
-            ((shape, self._plain_test(shape)) for shape in shapes), key=lambda pair: pair[1]
-        )
-        if strength < self.search.screen.budget.price(family):
+        shape = max(shapes, key=self._plain_test)
+        if self._plain_test(shape) < self.search.screen.budget.price(family):
             return []
-        shape = self._deviations(shape)
-        shape *= np.sign(shape @ self._plain_residuals)
+        shape = self._deviations(shape) / (shape @ self._plain_residuals)
+        if shape @ self._without(family) < _EXPLAINED:
+            return []
         shares = {other: float(effect @ shape) for other, effect in self._effects.items() if other != family}
-        explained = shape @ self._without(family) / (shape @ self._plain_residuals)
-        if explained < 0.4:
-            return []
         leading = sorted(shares, key=lambda other: -shares[other])[:2]
-        return [self._name(other) for other in leading if shares[other] > shares[leading[0]] / 2]
+        return [other for other in leading if shares[other] > shares[leading[0]] / 2]
 
     def _name(self, family: Family) -> str:
         if family.kind == "gaps":
@@ -111,12 +121,12 @@ class Judge:
         return {family: self.model.effect(family) for family in self.model.families}
 
     @cached_property
-    def _plain_residuals(self) -> Column:
-        return self._deviations(self.model.fit.hits.astype(np.float32))
-
-    @cached_property
     def _tested(self) -> Column:
         return self.model.fit.tested.astype(np.float32)
+
+    @cached_property
+    def _plain_residuals(self) -> Column:
+        return self._deviations(self.model.fit.hits.astype(np.float32))
 
     def _deviations(self, column: Column) -> Column:
         return np.asarray((column - column @ self._tested / self.model.question.totals[0]) * self._tested)
@@ -133,39 +143,28 @@ class Judge:
             return self.model.fit.expected
         return probability(self.model.fit.log_odds - self._deviations(self._effects[family])) * self._tested
 
-    def _with_expected(self, hypothesis: Hypothesis, family: Family) -> Profile:
-        variable, cause = (
-            self.model.question.evidence.variables[hypothesis.cause],
-            self._boolean_cause(hypothesis),
-        )
-        rows, hits = (
-            variable.by_category(each) if cause is None else np.bincount(cause, each * variable.known, 2)
-            for each in (self._tested, self._without(family))
-        )
-        steps = [
-            step.model_copy(update={"expected": rounded(step.rows * hit / count) if count else None})
-            for step, count, hit in zip(hypothesis.profile.steps, rows, hits, strict=False)
-        ]
-        return hypothesis.profile.model_copy(update={"steps": steps})
 
-    def unproposed(self, name: str) -> Hypothesis:
-        """A stand-in hypothesis, for a proxy or a restating column that 4ft-Synt did not propose."""
-        question = self.model.question
-        variable = question.evidence.variables[name]
-        answers = question.answered, question.answered & question.evidence.true(question.succedent)
-        tallies = zip(variable.attribute.categories, *map(variable.by_category, answers), strict=True)
-        steps = [Step(category=category, rows=int(rows), hits=int(hits)) for category, rows, hits in tallies]
-        formula = f"{quote_name(name)} affects {question.succedent}"
-        return Hypothesis(
-            formula=formula,
-            cause=name,
-            effect=question.succedent.attributes[0],
-            relation="affects",
-            zones={},
-            profile=Profile(cause=name, effect=str(question.succedent), steps=steps),
-            inside=0,
-            outside=0,
-            new=0,
-            indicated=False,
-            lines=Knowledge(formula=formula).to_toml(),
-        )
+def _is_boolean(hypothesis: Hypothesis) -> bool:
+    return hypothesis.profile.cause != hypothesis.cause
+
+
+def unproposed(question: Question, name: str) -> Hypothesis:
+    """A hypothesis to carry the verdict on a proxy or a restating column that 4ft-Synt did not propose."""
+    variable = question.evidence.variables[name]
+    answers = question.answered, question.answered & question.evidence.true(question.succedent)
+    tallies = zip(variable.attribute.categories, *map(variable.by_category, answers), strict=True)
+    steps = [Step(category=category, rows=int(rows), hits=int(hits)) for category, rows, hits in tallies]
+    formula = f"{quote_name(name)} affects {question.succedent}"
+    return Hypothesis(
+        formula=formula,
+        cause=name,
+        effect=question.succedent.attributes[0],
+        relation="affects",
+        zones={},
+        profile=Profile(cause=name, effect=str(question.succedent), steps=steps),
+        inside=0,
+        outside=0,
+        new=0,
+        indicated=False,
+        lines=Knowledge(formula=formula).to_toml(),
+    )
