@@ -20,7 +20,8 @@ def is_past_the_limits(rule, twin):
     alternatives = [x for clause in rule.succedent.clauses if len(clause) > 1 for x in clause]
     neutral = set().union(*map(twin.neutral, twin.study.knowledge))
     if twin.classes == {"Base"}:
-        return any(len(clause) > 1 for clause in (rule.antecedent & rule.succedent).clauses)
+        has_or = any(len(clause) > 1 for clause in (rule.antecedent & rule.succedent).clauses)
+        return has_or or any(written.quantifier for written in twin.study.knowledge)
     if "I" in twin.classes:
         return any(x.attribute.name in neutral and x.mask.bit_count() > 1 for x in alternatives)
     return not rule.antecedent

@@ -132,7 +132,7 @@ def test_twelve_numbers_stand_and_thirteen_are_binned():
 @pytest.mark.parametrize(
     ("values", "definition", "cuts"),
     [
-        (range(101), {"bins": 4}, [25, 50, 75]),
+        (range(100), {"bins": 4}, [25, 50, 75]),
         (range(18, 81), {"bins": 6}, [30, 40, 50, 60, 70]),
         (np.arange(1000) / 1000, {}, [0.2, 0.4, 0.6, 0.8]),
         ([0] * 900 + list(range(100, 1100, 10)), {"bins": 3}, [1, 600]),

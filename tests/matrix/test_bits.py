@@ -21,6 +21,7 @@ def random_table(random, rows):
             "word": with_gaps(random.choice(words, rows).tolist()),
             "real": with_gaps(random.normal(size=rows).round(random.integers(5)).tolist()),
             "whole": random.integers(-3, 4, rows),
+            "flag": random.random(rows) < 0.3,
         }
     )
 
@@ -28,7 +29,8 @@ def random_table(random, rows):
 @pytest.fixture
 def small_batches(monkeypatch):
     def shrink():
-        monkeypatch.setattr(columns, "BATCH_CELLS", 500)
+        monkeypatch.setattr(columns, "BATCH_CELLS", 1600)
+        monkeypatch.setattr(columns, "BATCH_ROWS", 168)
         monkeypatch.setattr(batches, "_WORTH_THREADS", 50)
 
     return shrink
@@ -50,7 +52,10 @@ def test_bit_strings_match_the_cells(rows, closed):
     matrix = naive.build(table, table.columns, {"real": {"cuts": cuts, "closed": closed}})
     right = {
         "real": [-1 if value is None else naive.bin_of(value, cuts, closed) for value in table["real"]],
-        "whole": [sorted(set(table["whole"])).index(value) for value in table["whole"]],
+        **{
+            name: [sorted(set(table[name])).index(value) for value in table[name]]
+            for name in ("whole", "flag")
+        },
         "word": [
             -1 if word is None else matrix.attributes["word"].categories.index(word) for word in table["word"]
         ],
@@ -66,7 +71,7 @@ def test_bit_strings_match_the_cells(rows, closed):
 @pytest.mark.parametrize("missing", ["delete", "ignore"])
 def test_truth_follows_three_valued_logic(missing):
     random = np.random.default_rng(0)
-    matrix = naive.build(random_table(random, 100).drop("word"), missing=missing)
+    matrix = naive.build(random_table(random, 100).drop("word", "flag"), missing=missing)
     assert [attribute.hidden for attribute in matrix.attributes.values()] == [missing == "ignore", False]
     rows = pl.DataFrame({name: matrix.codes(name) for name in matrix.attributes}).to_dicts()
 
@@ -126,8 +131,8 @@ def test_bins_of_many_values_do_not_depend_on_batches(monkeypatch, small_batches
 
 def test_a_word_late_in_a_tall_column_is_not_lost(monkeypatch, small_batches):
     small_batches()
-    table = pl.DataFrame({"x": [*map(str, range(1500)), "refused"]})
-    with pytest.raises(DataError, match="'refused' in row 1501"):
+    table = pl.DataFrame({"x": [*map(str, range(2500)), "refused"]})
+    with pytest.raises(DataError, match="'refused' in row 2501"):
         naive.build(table)
     monkeypatch.setattr(columns, "MOST_VALUES", 100)
     with pytest.raises(DataError, match="'refused'"):

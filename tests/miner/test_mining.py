@@ -3,9 +3,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from fourfold.matrix.building import build_matrix
 
 from fourfold.errors import StudyError
+from fourfold.matrix.building import build_matrix
 from fourfold.miner import jobs, walk
 from fourfold.miner.mining import mine
 from fourfold.rules.counting import count_rules

@@ -1,5 +1,6 @@
 """Cutting many cedents apart and joining them, on their codes."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import reduce
 
@@ -9,6 +10,17 @@ from numpy.typing import NDArray
 from fourfold.rules.cedents import Cedents, code_type
 
 Mask = NDArray[np.bool_]
+
+
+def attribute_uses(cedents: Cedents) -> Counter[str]:
+    """How many literals of each attribute the cedents hold."""
+    uses = np.zeros(len(cedents.literals) + 1, np.int64)
+    for column in cedents.codes.T:
+        uses += np.bincount(column + 1, minlength=len(uses))
+    counts: Counter[str] = Counter()
+    for code in np.flatnonzero(uses[1:]).tolist():
+        counts[cedents.literals[code].attribute.name] += int(uses[code + 1])
+    return counts
 
 
 def keep(cedents: Cedents, wanted: Mask) -> Cedents:

@@ -16,10 +16,9 @@ from fourfold.knowledge.judging import Judgement, Rank, count_again, judge, meet
 from fourfold.knowledge.marks import gather, suspects
 from fourfold.knowledge.models import ItemSummary, MarkedRule, Variant
 from fourfold.knowledge.sensitivity import Setting, threshold_settings, zone_settings
-from fourfold.knowledge.splicing import Mask
+from fourfold.knowledge.splicing import Mask, attribute_uses
 from fourfold.knowledge.tables import crosstab
 from fourfold.knowledge.zones import zone_texts
-from fourfold.rules.cedents import Cedents
 from fourfold.rules.collection import Rules
 
 SHOWN = 10
@@ -103,7 +102,9 @@ def _summary(run: _Run, item: Item) -> ItemSummary:
         strongest_contradictions=_strongest(contradictions, item),
         strongest_exceptions=_strongest(exceptions, item),
         left_by_succedent=run.left_by_succedent,
-        left_by_attribute=_by_attribute(rules.antecedents.take(run.left & with_effect)),
+        left_by_attribute=dict(
+            attribute_uses(rules.antecedents.take(run.left & with_effect)).most_common(SHOWN)
+        ),
         sensitivity=variants,
         sensitivity_note=_NOTE if variants else "",
     )
@@ -163,12 +164,3 @@ def _strongest(marked: Rules, item: Item) -> list[MarkedRule]:
             )
         )
     return strongest
-
-
-def _by_attribute(antecedents: Cedents) -> dict[str, int]:
-    counts: Counter[str] = Counter()
-    for column in antecedents.codes.T:
-        uses = np.bincount(column[column >= 0])
-        for code in np.flatnonzero(uses):
-            counts[antecedents.literals[code].attribute.name] += int(uses[code])
-    return dict(counts.most_common(SHOWN))

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import groupby, product
 from math import sqrt
+from operator import itemgetter
 
 import numpy as np
 
@@ -14,18 +15,20 @@ from fourfold.knowledge.judging import judge
 from fourfold.knowledge.models import Hypothesis
 from fourfold.knowledge.rectangles import Term, names_in
 from fourfold.knowledge.shapes import Shapes, group_shapes
-from fourfold.knowledge.splicing import Mask
+from fourfold.knowledge.splicing import Mask, attribute_uses
 from fourfold.knowledge.tables import crosstab, trend
 from fourfold.knowledge.zones import propose_zones, zone_texts
 from fourfold.language.attributes import Attribute
 from fourfold.language.categories import positive_category
 from fourfold.language.formulas import Formula
 from fourfold.language.syntax import Cedent, Literal
+from fourfold.notices import notice
 from fourfold.rules.cedents import Cedents
 from fourfold.rules.collection import Rules
 from fourfold.rules.grouping import Index
 from fourfold.study.model import Knowledge
 
+MAX_PAIRS = 1_000
 MAX_CANDIDATES = 20
 """For one pair of attributes. Only nominal ones give several, and those with most rules are taken."""
 
@@ -57,17 +60,18 @@ def rules_behind(rules: Rules, hypothesis: Hypothesis) -> Index:
 
 
 def _links(rules: Rules) -> Iterator[tuple[str, str, Index]]:
-    """Each pair of attributes, with the rules that lead from the one to the other."""
-    for effect in _names(rules.succedents):
+    """Pairs of attributes, with the rules that lead from the one to the other."""
+    sizes: Counter[tuple[str, str]] = Counter()
+    for effect in attribute_uses(rules.succedents):
+        causes = attribute_uses(rules.antecedents.take(rules.succedents.mentions(effect)))
+        sizes.update({(effect, cause): size for cause, size in causes.items() if cause != effect})
+    if len(sizes) > MAX_PAIRS:
+        notice(f"4ft-Synt tries the {MAX_PAIRS:,} pairs of attributes with most rules, of {len(sizes):,}.")
+    for effect, pairs in groupby(sorted(pair for pair, _ in sizes.most_common(MAX_PAIRS)), itemgetter(0)):
         index = np.flatnonzero(rules.succedents.mentions(effect))
         antecedents = rules.antecedents.take(index)
-        for cause in _names(antecedents):
-            if cause != effect and len(linked := index[antecedents.mentions(cause)]):
-                yield cause, effect, linked
-
-
-def _names(cedents: Cedents) -> list[str]:
-    return list(dict.fromkeys(literal.attribute.name for literal in cedents.literals))
+        for _, cause in pairs:
+            yield cause, effect, index[antecedents.mentions(cause)]
 
 
 def _terms(cedents: Cedents) -> dict[Literal, Term]:

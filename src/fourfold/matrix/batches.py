@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fourfold.matrix.distinct import Cells
+from fourfold.matrix.distinct import Cells, cells_of
 from fourfold.matrix.tallies import Values
 from fourfold.threads import map_slices
 
@@ -30,7 +30,7 @@ class Batch:
         indices = np.empty((len(names), self.rows), np.uint32)
 
         def add_one(position: int) -> None:
-            self.cells[names[position]] = Cells.of(columns[position], indices[position])
+            self.cells[names[position]] = cells_of(columns[position], indices[position])
 
         self.for_each(add_one, range(len(names)))
         return self

@@ -12,7 +12,7 @@ from fourfold.matrix.dates import day_number, day_of
 
 DEFAULT_BINS = 5
 
-_SLACK = 0.18
+_SLACK = 0.17
 """The share of a bin's rows that an edge may move by to reach a rounder number."""
 _SMALLEST_BIN = 0.01
 

@@ -11,7 +11,6 @@ from fourfold.errors import DataError
 from fourfold.language.attributes import Vocabulary
 from fourfold.matrix.batches import Batch
 from fourfold.matrix.bitstrings import words_for
-from fourfold.matrix.kernels import set_bits
 from fourfold.matrix.matrix import Matrix
 from fourfold.matrix.reading import open_table
 from fourfold.matrix.recipes import Recipe, scheme_for
@@ -71,5 +70,5 @@ def _fill(matrix: Matrix, batch: Batch, start: int, name: str) -> None:
     string_of = recipe.scheme.assign(values) + matrix.first[name]
     if start + batch.rows > matrix.rows:
         raise DataError("The table changed while it was being read. Run again once it is written.")
-    set_bits(cells.index, string_of, start, matrix.bits)
+    cells.set_bits(string_of, start, matrix.bits)
     np.add.at(matrix.frequencies, string_of, cells.counts)

@@ -29,7 +29,9 @@ class Columns:
         self.settings = settings
         self.positions = {name: position for position, name in enumerate(column_names(source.header))}
         self.readings: dict[str, Reading] = {}
-        self.are_small = source.rows * len(source.header) <= BATCH_CELLS
+        self.are_small = source.rows * len(source.header) <= BATCH_CELLS or (
+            source.in_memory and source.rows <= BATCH_ROWS
+        )
         self._threads = threads
         self._whole = Batch(source.rows, threads)
         for name in settings.kinds:
@@ -74,7 +76,7 @@ class Columns:
             self.readings[name] = read_text(name, counts, dtype, self.settings, self._usual_decimal)
 
     def problem(self, name: str, listed: bool = False) -> str | None:
-        """Why a column is ambiguous, where, and which setting decides. Listed values need no guess."""
+        """Why and where a column is ambiguous, and which setting decides. Listed values need no guess."""
         if self.settings.duplicates == "error" and name in self._namesakes:
             written, names = self.source.header[self.positions[name]], self._namesakes[name]
             places = " and ".join(str(position + 1) for position in self._at(names))

@@ -34,7 +34,9 @@ def open_delimited(path: Path, settings: Data) -> Source:
     if plain and (rows := _regular_rows(file, len(header), settings)) is not None:
         scan = _scan(path, len(header), separator=file.separator, skip_lines=1)
         lines = range(2, rows + 2)
-        return Source(header, rows, lambda at: scan.select(pl.nth(at)), lines, notes, file.separator)
+        return Source(
+            header, rows, lambda at: scan.select(pl.nth(at)), lines, notes, file.separator, in_memory=False
+        )
     width = _usual_width(header, head[header_row:])
     records = _without_footer(islice(file.records(), header_row, None), settings, notes)
     records = _even(records, header, width, settings, notes)
@@ -128,4 +130,6 @@ def _copy(records: Iterator[Record], header: list[str], notes: list[str], separa
     def select(positions: list[int]) -> pl.LazyFrame:
         return _scan(Path(copy.name), len(header)).select(pl.nth([kept[position] for position in positions]))
 
-    return Source([header[position] for position in kept], len(lines), select, lines, notes, separator)
+    return Source(
+        [header[position] for position in kept], len(lines), select, lines, notes, separator, in_memory=False
+    )

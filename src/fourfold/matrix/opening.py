@@ -65,4 +65,6 @@ def _open_parquet(path: Path) -> Source:
         raise DataError(f"The folder {path} holds no .parquet files. Name a file instead.")
     scan = pl.scan_parquet(files, glob=False, hive_partitioning=partitioned, credential_provider=None)
     rows = scan.select(pl.len()).collect().item()
-    return Source(scan.collect_schema().names(), rows, lambda positions: scan.select(pl.nth(positions)))
+    return Source(
+        scan.collect_schema().names(), rows, lambda positions: scan.select(pl.nth(positions)), in_memory=False
+    )

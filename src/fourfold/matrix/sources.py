@@ -21,6 +21,7 @@ class Source:
     """The line of the file, or row of the sheet, that each row stands on."""
     notes: list[str] = field(default_factory=list)
     separator: str | None = None
+    in_memory: bool = True
 
     @classmethod
     def of(cls, frame: pl.DataFrame, header: list[str] | None = None, **details: Any) -> "Source":

@@ -51,12 +51,13 @@ class Watch(ExitStack):
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
         notice(f"Searching {relevant:,} relevant rules.")
-        console = Console(stderr=True)
+        # In a notebook rich would ask for widgets, which may be absent. Text works there too.
+        console = Console(stderr=True, force_jupyter=False, force_terminal=Console().is_jupyter or None)
         columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        # A notebook's stderr is no terminal, and rich would ask there for widgets that may be absent.
-        shown = console.is_terminal and not console.is_jupyter
         bar = self.enter_context(
-            Progress(*columns, console=console, transient=True, auto_refresh=False, disable=not shown)
+            Progress(
+                *columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
+            )
         )
         task = bar.add_task("", total=1)
         return lambda done: bar.update(task, completed=done, refresh=True)
