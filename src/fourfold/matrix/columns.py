@@ -81,8 +81,8 @@ class Columns:
             written, names = self.source.header[self.positions[name]], self._namesakes[name]
             places = " and ".join(str(position + 1) for position in self._at(names))
             return (
-                f"The header is ambiguous: columns {places} are both named {written!r}. Rename the duplicate, "
-                f'or set `duplicates = "number"` to call them {show(names)}.'
+                f"The header is ambiguous: columns {places} are both named {written!r}. "
+                f'Rename the duplicate, or set `duplicates = "number"` to call them {show(names)}.'
             )
         if (doubt := self.readings[name].doubt) and not listed:
             place = self.source.place(self._first_row(name, doubt.cell))

@@ -26,12 +26,13 @@ def read_text(
         text = tidy(cell)
         counts[text] = counts.get(text, 0) + rows
     kind, named_gaps = settings.kinds.get(name), {"", *map(tidy, settings.na)}
-    guess = None
+    guess: Doubt | str | None = None
     if kind in ("number", "date") or (kind is None and not isinstance(dtype, pl.Enum)):
         gaps = named_gaps | QUANTITY_GAP_MARKS
-        guess = Quantities(name, _known(counts, gaps), gaps, settings, usual_decimal).guess()
-        if isinstance(guess, Reading):
-            return _with_notes(guess, _gap_notes(counts, gaps - named_gaps))
+        found = Quantities(name, _known(counts, gaps), gaps, settings, usual_decimal).guess()
+        if isinstance(found, Reading):
+            return _with_notes(found, _gap_notes(counts, gaps - named_gaps))
+        guess = found
     gaps = named_gaps if kind == "verbatim" else named_gaps | GAP_MARKS
     reading = _categories(_known(counts, gaps), gaps, dtype, merge=kind != "verbatim")
     if isinstance(guess, Doubt):

@@ -74,7 +74,7 @@ def profile(recipe: Recipe, frequencies: NDArray[np.int64]) -> Column:
 def _facts(table: Table, field: Field) -> dict[str, Any]:
     reading, tally = table.reading(field), table.tally(field)
     kind, values = reading.kind, tally.values
-    facts = {
+    facts: dict[str, Any] = {
         "kind": kind,
         "rows": tally.rows,
         "gaps": tally.gaps,

@@ -47,8 +47,9 @@ class Source:
 @contextmanager
 def unreadable(what: object, *errors: type[Exception]) -> Iterator[None]:
     """Turn the errors of a library that reads files into ours."""
+    errors += (OSError, pl.exceptions.PolarsError)
     try:
         yield
-    except (OSError, pl.exceptions.PolarsError, *errors) as error:
+    except errors as error:
         reason = str(error).partition("\n")[0]
         raise DataError(f"{what} cannot be read: {reason}") from None
