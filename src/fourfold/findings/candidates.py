@@ -19,8 +19,9 @@ MOST_RELEVANT = 5_000_000
 
 def count_relevant(study: Study, matrix: Matrix, sides: Collection[Side]) -> Counter[int]:
     """The relevant rules of the study with all but these sides taken away."""
-    others = [side for side in SIDES if side not in sides]
-    emptied = {key: value for side in others for key, value in ((side, []), (f"{side}_length", (0, 0)))}
+    emptied: dict[str, object] = {}
+    for side in set(SIDES) - set(sides):
+        emptied |= {side: [], f"{side}_length": (0, 0)}
     return relevant_rules(study.model_copy(update=emptied), matrix.attributes)
 
 
@@ -34,7 +35,7 @@ def relevant_succedents(study: Study, matrix: Matrix) -> list[Cedent]:
 
 
 def relevant_pockets(study: Study, matrix: Matrix) -> Cedents:
-    """Every relevant antecedent with every relevant condition on other attributes, if each has rows enough."""
+    """Every relevant antecedent with every relevant condition on other attributes, if both are common."""
     antecedents = frequent_cedents(study, matrix, "antecedent", study.findings.min_rows)
     if not study.condition:
         return antecedents

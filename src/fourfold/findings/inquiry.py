@@ -87,7 +87,7 @@ class Inquiry:
         return len(self._usable) > self.effort.candidates or len(self.model.chosen) >= self.effort.terms - 1
 
     def judged(self, hypotheses: Sequence[Hypothesis], proposed: set[str]) -> Iterator[Hypothesis]:
-        """These hypotheses with their verdicts, then the proxies and restating columns that are not proposed."""
+        """These hypotheses with their verdicts, then any further proxies and restating columns."""
         judge = Judge(self.search, self.model, self.findings, self.restating)
         yield from map(judge.judge, hypotheses)
         for name in self._open:

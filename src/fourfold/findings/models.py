@@ -37,7 +37,7 @@ class Model:
     def strength(self, family: Family, price: float) -> float:
         """How far a family lowers the deviance, less the price of its details.
 
-        Wald's estimate is misled by small counts and by separation, so it is trusted only far above the price.
+        Small counts and separation mislead Wald's estimate, so it is trusted only far above the price.
         """
         mine = self.families[family]
         details = DETAIL * (int(mine.sum()) - 1)
@@ -53,6 +53,6 @@ class Model:
 
     @cached_property
     def additive(self) -> "Model":
-        """Without the pockets that share an attribute with an influence, which so shows its average effect."""
+        """Without the pockets that refine an influence, so that each influence shows its average effect."""
         causes = {family.names[0] for family in self.families if family.kind == "influence"}
         return self.without(*(f for f in self.families if f.kind == "pocket" and causes & set(f.names)))

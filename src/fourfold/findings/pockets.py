@@ -33,7 +33,7 @@ def _rows(question: Question, cedent: Cedent, edges: Mapping[str, int]) -> Mask:
 
 
 def rivals(model: Model, family: Family, listed: Sequence[Term]) -> Iterator[Term]:
-    """What might do better than a chosen pocket: other edges, a literal fewer or turned round, a look-alike."""
+    """What might beat a chosen pocket: other edges, a literal fewer or turned round, or a look-alike."""
     question, fit = model.question, model.fit
     own = [term for term in model.chosen if term.family == family and term.cedent]
     if not own:
@@ -53,7 +53,7 @@ def rivals(model: Model, family: Family, listed: Sequence[Term]) -> Iterator[Ter
 
 
 def sharpened(model: Model, term: Term, price: float) -> Iterator[Term]:
-    """A newcomer with its best edges, if it is significant without them. Blurred, it could pass for its parts."""
+    """A significant newcomer with its best edges. With blurred ones it could lose to its parts."""
     if term.family.kind == "pocket" and any(literal.attribute.edges for literal in term.cedent or ()):
         unexplained = _unexplained(model, term.family.names)
         if _gain(term, unexplained, model.fit.weights) > price:

@@ -34,7 +34,7 @@ def gram(columns: Sequence[Column] | Column, weights: Column) -> Floats:
 
 def ridge(size: int) -> Floats:
     """The prior's precision for each coefficient. The first is the intercept, which is all but free."""
-    return np.r_[1e-6, np.full(size - 1, RIDGE)]
+    return np.where(np.arange(size) == 0, 1e-6, RIDGE)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ _PURE_ROWS = 50
 def restates(question: Question, variable: Variable) -> bool:
     """Whether its values, or its gaps, all but decide the succedent."""
     rows, hits = variable.by_level(question.tested), variable.by_level(question.hits)
-    all_rows, all_hits = question.totals
-    if _decides(np.array([rows.sum(), all_rows - rows.sum()]), np.array([hits.sum(), all_hits - hits.sum()])):
+    filled = np.array([rows.sum(), hits.sum()])
+    if _decides(*np.column_stack([filled, question.totals - filled])):
         return True
     if not variable.attribute.edges or not rows.any():
         return _decides(rows, hits)

@@ -18,7 +18,7 @@ _FEWEST_ROWS = 10
 
 def retest(findings: Sequence[Finding], evidence: Evidence) -> list[Outcome]:
     """Each finding's own comparison, allowing for the knowledge and for the succedent's other findings."""
-    outcomes = {}
+    outcomes: dict[str, Outcome] = {}
     for succedent in dict.fromkeys(finding.succedent for finding in findings):
         question = Question(evidence, evidence.cedent(succedent))
         own = [finding for finding in findings if finding.succedent == succedent]

@@ -19,7 +19,7 @@ _LEADERS = 4000
 _MILD = 3.0
 _LEAST_FREEDOM = 0.15
 LARGEST = 0.5
-"""A rule that covers more of the rows is no pocket: what stands out is the rest, and influences say it better."""
+"""A rule that covers more of the rows is no pocket, since what stands out is the rest."""
 
 
 @dataclass(eq=False)
@@ -85,7 +85,8 @@ class Screen:
             (1 / np.maximum(self._shares, 1e-9) - 1) * in_model * (candidates.clauses == 0), 0
         )
         odds = rows / (self.question.totals[0] - rows)
-        return np.maximum(1 - odds * sum(absorbed[codes] for codes in candidates.codes.T), _LEAST_FREEDOM)
+        left: Floats = 1 - odds * sum(absorbed[codes] for codes in candidates.codes.T)
+        return left.clip(_LEAST_FREEDOM)
 
     def _attribute_sets(self, index: Index) -> np.ndarray:
         positions = {name: i for i, name in enumerate(self.question.evidence.variables)}

@@ -47,7 +47,8 @@ class Search:
         influences = [*offers.influences(question, self.names)]
         # Influences go first: until the fit holds them, any two strong ones look like a pocket.
         model = self._round(model, influences)
-        seen, first = [set(model.families)], []
+        seen = [set(model.families)]
+        first: list[Term] = []
         for _ in range(self.effort.rounds):
             listed = self._shortlist(model)
             first = first or listed

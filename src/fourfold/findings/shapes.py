@@ -72,11 +72,11 @@ class Variable:
     def column(self, heights: Column) -> Column:
         """A height for each of `values`, centred and spread over the rows. Gaps get the mean, which is 0."""
         centred = heights - np.average(heights, weights=self.frequencies)
-        return np.append(centred, 0).astype(np.float32)[self.levels]
+        return np.append(centred, 0).astype(np.float32).take(self.levels)
 
     def quantiles(self, shares: Floats | list[float]) -> Floats:
         passed = np.cumsum(self.frequencies)
-        return self.values[np.searchsorted(passed, np.clip(shares, 0.001, 0.999) * passed[-1])]
+        return np.asarray(self.values[np.searchsorted(passed, np.clip(shares, 0.001, 0.999) * passed[-1])])
 
     def spline(self, events: float) -> list[Column]:
         """A known cause: a broken line with as many pieces as the events can support, or all categories."""

@@ -13,7 +13,7 @@ DETAIL = 8.0
 """The price of each column of a family after its first."""
 
 _LITERAL = 10.0
-"""A longer pocket must beat its own part by this much more than its higher price, for each further literal."""
+"""Beyond its higher price, each further literal of a pocket must lower the deviance by this much."""
 _TOGETHER = 4.0
 """And it must beat the sum of its attributes' own effects by this much."""
 _TWINS = 0.95
@@ -132,7 +132,7 @@ class Choice:
             if (changes := additive.changes * (menu.family == part)).any():
                 additive.toggle(int(changes.argmax()))
         margin = additive.deviance - self.deviance - DETAIL * (self.sizes[pocket] - 1)
-        return margin < _TOGETHER or np.abs(additive._slopes[menu.family == pocket]).max() < menu.least
+        return bool(margin < _TOGETHER or np.abs(additive._slopes[menu.family == pocket]).max() < menu.least)
 
 
 def choose(start: Choice, allowed: Mask) -> Choice:

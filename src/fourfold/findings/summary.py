@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from fourfold.knowledge.models import Aggregate, Hypothesis
 
 CAUTION = "Findings are associations in these data, not proof of cause."
@@ -41,7 +43,7 @@ class Finding(Aggregate):
     p_adjusted: float
     rules: int = 0
     """The true rules that it accounts for."""
-    levels: list[Level] = []
+    levels: list[Level] = Field(default_factory=list)
     """For an influence, every category of its attribute."""
 
     def __str__(self) -> str:
@@ -70,12 +72,12 @@ class Validation(Aggregate):
     findings: list[Outcome]
     unseen: dict[str, dict[str, int]]
     """For each attribute, the rows of each category that the first data lacked. They count as gaps."""
-    notes: list[str] = []
+    notes: list[str] = Field(default_factory=list)
 
 
 class FindingsSummary(Aggregate):
-    findings: list[Finding] = []
+    findings: list[Finding] = Field(default_factory=list)
     """Strongest first."""
-    hypotheses: list[Hypothesis] = []
+    hypotheses: list[Hypothesis] = Field(default_factory=list)
     """4ft-Synt's hypotheses with their verdicts, and any other proxy or column that restates a succedent."""
-    notes: list[str] = []
+    notes: list[str] = Field(default_factory=list)

@@ -43,7 +43,7 @@ def deviate(excess: Floats, expected: Floats) -> Floats:
         log_odds_ratio = np.abs(logs[0] - logs[1] - logs[2] + logs[3])
         wald = 2 * np.sinh(log_odds_ratio / 2) * np.sqrt(variance(expected) * np.exp(logs.sum(axis=0)))
         corrected = np.where(root > 0.01, root + np.log(wald / root) / root, 0)
-    return np.copysign(np.maximum(np.nan_to_num(corrected), 0), excess)
+    return np.asarray(np.copysign(np.maximum(np.nan_to_num(corrected), 0), excess))
 
 
 def cells(rows: Floats, expected: Floats, all_rows: ArrayLike, all_expected: ArrayLike) -> Floats:

@@ -75,7 +75,7 @@ class Judge:
         return "too small" if rise < slight and _is_boolean(hypothesis) else "new"
 
     def _by_step(self, hypothesis: Hypothesis) -> Floats:
-        """For each step of the profile: the tested rows, their expected hits, and the cause's total effect."""
+        """For each step of the profile: the tested rows, their expected hits and the cause's effect."""
         name, evidence = hypothesis.cause, self.model.question.evidence
         if name not in self._tallies:
             family = self.model.question.family(name)
@@ -89,7 +89,7 @@ class Judge:
         return tallies @ np.array([~true, true]).T
 
     def accounting_for(self, name: str) -> list[str]:
-        """If an attribute goes with the succedent but is no finding, the one or two families that explain it."""
+        """For an attribute that goes with the succedent but is no finding, what explains that."""
         if name not in self._accounts:
             self._accounts[name] = [self._name(family) for family in self._explain(name)]
         return self._accounts[name]

@@ -14,7 +14,7 @@ from fourfold.study.values import Value
 
 # The relevant rules to aim for. On a tall table each costs more, so it gets fewer.
 _MOST_RULES, _FEWEST_RULES, _RULES_TIMES_ROWS = 500_000, 200_000, 60_000_000_000
-# Literals in a pocket, bins of a number, and how far the budget may be overdrawn: the first that fits is taken.
+# Literals in a pocket, bins of a number, and how far the budget may be overdrawn. The first to fit wins.
 _PLANS = [(3, 6, 1), (3, 5, 1), (3, 4, 4), (3, 3, 4), (2, 6, 1), (2, 4, 4), (2, 3, 10), (1, 6, float("inf"))]
 
 

@@ -87,7 +87,7 @@ class Binner:
         return closed.replace(cuts=sorted({*apart, *written}) or None)
 
     def _is_graded(self, name: str, most: int) -> bool:
-        """Whether a column's few values make good categories, as codes and grades do but measurements do not."""
+        """Whether a column's few values make good categories, as codes and grades do."""
         values = self.table.tally(name).values
         if self.table.reading(name).kind != "number" or len(values) > most:
             return False

@@ -95,8 +95,8 @@ def _whole_column(name: str, binner: Binner) -> Target:
     if len(shares) > _MOST_CLASSES:
         example = Literal(attribute, 1 << int(shares.argmax()))
         raise StudyError(
-            f"The target {name} has {len(shares):,} categories, and at most {_MOST_CLASSES} are searched at once. "
-            f"Name the ones you want, as in {example}."
+            f"The target {name} has {len(shares):,} categories, and at most {_MOST_CLASSES} are searched "
+            f"at once. Name the ones you want, as in {example}."
         )
     literals = Literals(right_cut=(1, len(shares) - 1)) if attribute.ordinal else Literals(subset=(1, 1))
     succedents = len(shares) - attribute.ordinal
