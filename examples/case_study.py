@@ -1,4 +1,4 @@
-"""The case study of Rauch and Šimůnek (2013), on the bundled NHANES table: `python examples/case_study.py`."""
+"""The case study of Rauch and Šimůnek (2013) on the bundled NHANES table: `python examples/case_study.py`."""
 
 import tomllib
 from pathlib import Path

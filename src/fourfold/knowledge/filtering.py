@@ -36,8 +36,9 @@ def filter_rules(rules: Rules, items: Sequence[Item]) -> Rules:
             found.append(suspects(shapes, item))
         if found:
             marked = confirmed(gather(found), item)
-            better = marked.marks < marks[marked.index]
-            marks[marked.index[better]], marked_by[marked.index[better]] = marked.marks[better], number
+            better = marked.marks < marks[marked.positions]
+            index = marked.positions[better]
+            marks[index], marked_by[index] = marked.marks[better], number
 
     names = [item.name for item in items]
     return rules.with_columns(

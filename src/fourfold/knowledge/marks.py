@@ -28,7 +28,7 @@ class Mark(IntEnum):
 class Suspects(NamedTuple):
     """The rules that have the form of a mark."""
 
-    index: Index
+    positions: Index
     marks: NDArray[np.int8]
     tables: NDArray[np.int32]
     """The succedent's hits and misses in each rule's rows, then in the other rows of its rest."""
@@ -63,8 +63,8 @@ def confirmed(found: Suspects, item: Item) -> Suspects:
     """Those that are significant. Against independence, that the quantifier holds is enough."""
     if item.formula.relation == "independent of":
         return found
-    passed = found.p_values * len(found.index) <= ALPHA
-    return Suspects(*(column[passed] for column in found))
+    passed = found.p_values * len(found.positions) <= ALPHA
+    return Suspects._make(column[passed] for column in found)
 
 
 def _form(shape: Shape, item: Item) -> Mark:

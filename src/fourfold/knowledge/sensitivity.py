@@ -44,8 +44,9 @@ def _moved(zone: Literal, level: Level, step: int) -> int:
 def _with_zone(item: Item, level: Level, attribute: Attribute, mask: int) -> Item | None:
     """The zone at the other end gives way. None if either is left empty."""
     masks = {key: zone.mask for key, zone in item.zones.items()} | {(level, attribute): mask}
-    if (other := ("low" if level == "high" else "high", attribute)) in masks:
-        masks[other] &= ~mask
+    other: Level = "low" if level == "high" else "high"
+    if (other, attribute) in masks:
+        masks[other, attribute] &= ~mask
     if not all(masks.values()):
         return None
     return replace(item, zones={key: Literal(key[1], mask) for key, mask in masks.items()})

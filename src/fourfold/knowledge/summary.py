@@ -78,7 +78,7 @@ def _summary(run: _Run, item: Item) -> ItemSummary:
     with_effect = mention(item.effects, rules.succedents)
     statuses, variants = _count(run, item, with_effect)
     consequences = statuses.total() - statuses["unexplained"]
-    conclusion = conclude(rules, item, len(rules), np.count_nonzero(with_effect), consequences)
+    conclusion = conclude(rules, item, len(rules), int(np.count_nonzero(with_effect)), consequences)
     marked = run.marked.take(run.marked["marked_item"].cast(pl.String) == item.name)
     contradictions, exceptions = (marked.take(marked["mark"] == mark) for mark in MARKS)
     return ItemSummary(
@@ -127,7 +127,7 @@ def _count(run: _Run, item: Item, with_effect: Mask) -> tuple[Counter[str], list
     variants = []
     for setting, inside in zip(settings, consequences, strict=True):
         true = run.true_under(setting)
-        size = np.count_nonzero(true)
+        size, effective = int(np.count_nonzero(true)), int(np.count_nonzero(true & with_effect))
         variants.append(
             Variant(
                 setting=setting.name,
@@ -135,7 +135,7 @@ def _count(run: _Run, item: Item, with_effect: Mask) -> tuple[Counter[str], list
                 current=setting.item is item and not setting.stricter,
                 rules=size,
                 consequences=inside,
-                conclusion=conclude(rules, item, size, np.count_nonzero(true & with_effect), inside),
+                conclusion=conclude(rules, item, size, effective, inside),
             )
         )
     return statuses, variants
@@ -157,7 +157,7 @@ def _strongest(marked: Rules, item: Item) -> list[MarkedRule]:
     strongest = []
     for at in np.argsort(found.p_values, kind="stable")[:SHOWN]:
         a, b, c, d = found.tables[at].tolist()
-        text = str(marked.rule(found.index[at]))
+        text = str(marked.rule(found.positions[at]))
         strongest.append(
             MarkedRule(
                 text=text, rows=a + b, hits=a, other_rows=c + d, other_hits=c, p_value=found.p_values[at]

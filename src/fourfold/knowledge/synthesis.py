@@ -37,7 +37,7 @@ def synthesise(rules: Rules, items: Sequence[Item] = ()) -> list[Hypothesis]:
     """The hypotheses that some rule follows from and that are not known yet, best supported first."""
     left = unexplained(filtered(rules, items))
     causes, effects = _terms(rules.antecedents), _terms(rules.succedents)
-    hypotheses = []
+    hypotheses: list[Hypothesis] = []
     for cause, effect, index in _links(rules):
         neutral = neutral_attributes(rules.study, {cause, effect})
         groups = [*group_shapes(rules, index, {cause, effect}, neutral)]
@@ -51,12 +51,16 @@ def rules_behind(rules: Rules, hypothesis: Hypothesis) -> Index:
     """The positions of the rules that a hypothesis counts as inside."""
     if not hypothesis.inside:
         return np.zeros(0, np.intp)
-    written = Knowledge.model_construct(formula=hypothesis.formula, **hypothesis.zones)
+    written = _written(hypothesis.formula, hypothesis.zones)
     item = read_item(written, rules.study, rules.attributes)
     index = np.flatnonzero(rules.succedents.mentions(hypothesis.effect))
     index = index[rules.antecedents.take(index).mentions(hypothesis.cause)]
     groups = group_shapes(rules, index, {hypothesis.cause, hypothesis.effect}, item.neutral)
     return np.concatenate([index[:0], *(shapes.index[judge(shapes, item).explained] for shapes in groups)])
+
+
+def _written(formula: str, zones: dict[str, list[str]]) -> Knowledge:
+    return Knowledge.model_construct(formula=formula).model_copy(update=zones)
 
 
 def _links(rules: Rules) -> Iterator[tuple[str, str, Index]]:
@@ -129,7 +133,7 @@ def _hypothesis(
         return
     formula = Formula(cause, "raises" if slope > 0 else "lowers", effect)
     zones = propose_zones(formula, table)
-    item = Item(formula, Knowledge.model_construct(formula=str(formula), **zone_texts(zones)), neutral, zones)
+    item = Item(formula, _written(str(formula), zone_texts(zones)), neutral, zones)
     behind = np.concatenate([shapes.index[judge(shapes, item).explained] for shapes in groups])
     if inside := len(behind):
         outside = sum(len(shapes.index) for shapes in groups) - inside

@@ -70,7 +70,7 @@ def _against(rules: "Rules", classes: frozenset[str]) -> NDArray[np.int32]:
 
 def _searches(forms: Forms, classes: frozenset[str]) -> Iterator[Search]:
     has_antecedent, has_succedent = (
-        (side >= 0).any(axis=1) for side in (forms.antecedents, forms.succedents)
+        np.asarray((side >= 0).any(axis=1)) for side in (forms.antecedents, forms.succedents)
     )
     if classes & {"F", "BA", "OA"}:
         yield _alike(forms.mirror_keys())
