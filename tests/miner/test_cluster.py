@@ -3,6 +3,7 @@ import random
 import socket
 
 import numpy as np
+import polars as pl
 import pytest
 
 import fourfold as ff
@@ -11,12 +12,13 @@ from tests.miner import random_studies
 
 distributed = pytest.importorskip("distributed")
 
-TABLE = random_studies.table(random.Random(1), rows=20_000, gaps=300)
+# Tall enough that the search falls into several pieces.
+TABLE = pl.concat([random_studies.table(random.Random(1), rows=20_000, gaps=300)] * 50)
 STUDY = ff.Study(
     antecedent=[{"literals": {name: {"subset": [1, 3]} for name in "ABCDE"}}],
     succedent=[{"literals": {name: {"subset": 1} for name in "FG"}}],
     condition=[{"length": [0, 1], "literals": {"A": {"subset": 1}, "B": {"subset": 1}}}],
-    quantifier={"base": 5, "lift": 1.5},
+    quantifier={"base": 250, "lift": 1.5},
 )
 
 
@@ -65,7 +67,9 @@ def test_an_interrupted_search_leaves_nothing_on_the_workers(client, monkeypatch
 def test_a_worker_killed_midway_costs_no_rules(client, local, monkeypatch):
     victim = min(client.run(os.getpid).values())
     monkeypatch.setattr(Harvest, "add", on_first_cluster_chunk(client, lambda: os.kill(victim, 9)))
-    assert_same(ff.mine(STUDY, TABLE, scheduler=client), local)
+    rules = ff.mine(STUDY, TABLE, scheduler=client)
+    assert_same(rules, local)
+    assert rules.work.pieces > 2
     assert victim not in client.run(os.getpid).values()
 
 

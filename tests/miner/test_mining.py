@@ -6,8 +6,9 @@ import pytest
 
 from fourfold.errors import StudyError
 from fourfold.matrix.building import build_matrix
-from fourfold.miner import jobs, walk
+from fourfold.miner import jobs, mining, walk
 from fourfold.miner.mining import mine
+from fourfold.miner.pieces import Piece
 from fourfold.rules.counting import count_rules
 from fourfold.rules.measures import MEASURES
 from fourfold.rules.relevant import relevant_rules
@@ -72,6 +73,26 @@ def test_large_searches_count_right_and_do_not_depend_on_threads(seed, monkeypat
         shared = mine(study, matrix, threads=threads)
         assert as_lists(shared) == as_lists(alone)
         assert shared.work.verified == alone.work.verified
+
+
+def run_in_crumbs(search, harvest, watch, threads):
+    """Split and hand over at every chance, which threads do only when timing has it so."""
+    waiting, worker = [Piece(search.jobs)], walk.Walk(search)
+    while waiting:
+        worker.begin(waiting.pop())
+        if not worker.done:
+            harvest.add(worker.advance(harvest.bar))
+            waiting += filter(None, [worker.split(), worker.rest()])
+    return 1, 1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_search_can_be_split_and_moved_at_any_point(seed, monkeypatch):
+    study, matrix = example(seed, rows=700, gaps=50, sizes=range(1000, 10_000), base=10)
+    whole = mine(study, matrix, threads=1)
+    monkeypatch.setattr(walk, "_FIRST_BUDGET", 500)
+    monkeypatch.setattr(mining, "run_on_threads", run_in_crumbs)
+    assert as_lists(mine(study, matrix)) == as_lists(whole)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -19,8 +19,8 @@ try:
     import distributed
 except ImportError:
     raise ClusterError(
-        "Running on a cluster needs Dask. Install fourfold with its `cluster` extra, for example "
-        '`pip install ".[cluster]"` in its source folder, here and on every worker.'
+        "Running on a cluster needs Dask. Install fourfold's `cluster` extra, here and on every worker: "
+        '`pip install ".[cluster]"` in its source folder, or `pip install distributed`.'
     ) from None
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 4, 10
@@ -44,16 +44,19 @@ class _Outcome:
 
 
 def _work(name: str, piece: Piece, bar: Records, splits: int) -> _Outcome:
+    started = monotonic()
     walk = Walk(distributed.get_worker().plugins[name].search)
     walk.begin(piece)
-    chunks, rules, deadline = [], 0, monotonic() + (_BRIEF_SECONDS if splits else _TASK_SECONDS)
+    chunks, rules, seconds = [], 0, 0.0
     while not walk.done:
         if chunk := walk.advance(bar):
             chunks.append(chunk)
             rules += len(chunk)
-        if monotonic() > deadline or rules > _TASK_RULES:
+        # The first step lays out the piece's bit strings, which on tall data takes a while to pay off.
+        seconds = seconds or (_BRIEF_SECONDS if splits else max(_TASK_SECONDS, 8 * (monotonic() - started)))
+        if monotonic() > started + seconds or rules > _TASK_RULES:
             break
-    given = [piece for _ in range(splits) if (piece := walk.split())]
+    given = [part for _ in range(splits) if (part := walk.split())]
     return _Outcome(chunks, given if walk.done else [walk.rest(), *given], walk.verified)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from fourfold.jit import Record, inline
 from fourfold.miner.layout import Job, Plan, Space
 from fourfold.miner.testing import extend_path
-from fourfold.miner.words import WORD, count, lowest_bit, project, subtract, unite, words_for
+from fourfold.miner.words import WORD, address, count, lowest_bit, project, subtract, unite, words_for
 from fourfold.rules.evaluation import popcount
 
 # Projecting a word costs about as much as counting it this many times.
@@ -40,12 +40,8 @@ def push(plan: Plan, space: Space, depth: int, index: int, widens: bool, live: i
         copy.literal, copy.live, copy.narrow, copy.widen = candidate.literal, candidate.live & live, 0, 0
         size += 1
 
-    child.literal, child.widens, child.part, child.used = (
-        candidates[index].literal,
-        widens,
-        literal.part,
-        used,
-    )
+    child.literal, child.widens = candidates[index].literal, widens
+    child.part, child.used = literal.part, used
     child.certain = frame.certain and literal.true == literal.possible
     child.size, child.tested, child.next, child.end, child.beyond = size, 0, 0, 2 * size, 0
     return size
@@ -69,7 +65,7 @@ def lay_out(plan: Plan, job: Job, space: Space, depth: int) -> int:
     extend_path(space.paths[depth], space.paths[depth - 1], depth - 1, literal.code)
     frame.level, frame.front, frame.words, frame.free = parent.level, parent.front, parent.words, parent.free
 
-    own, step = np.int64(space.masks[depth].ctypes.data), WORD * frame.words
+    own, step = address(space.masks[depth]), WORD * frame.words
     true = possible = _add_literal(
         plan, space, parent, literal.start, literal.true, parent.kept_true, parent.focus_true, own
     )
@@ -94,7 +90,7 @@ def lay_out(plan: Plan, job: Job, space: Space, depth: int) -> int:
             subtract(frame.focus_possible, parent.focus_possible, possible, frame.words)
         return int(parent.words)
 
-    frame.kept_true = frame.kept_possible = np.int64(space.zeros.ctypes.data)
+    frame.kept_true = frame.kept_possible = address(space.zeros)
     frame.focus_true, frame.focus_possible = true, possible
     return int(parent.words * (1 + _shrink(plan, job, space, depth) if frame.words > _SHORT else 1))
 
@@ -142,7 +138,7 @@ def _shrink(plan: Plan, job: Job, space: Space, depth: int) -> int:
     front = words_for(count(mask, mask, mask, frame.front))
     words = front + words_for(count(back, back, back, frame.words - frame.front))
     stride = words + 1
-    end = np.int64(space.arena.ctypes.data) + WORD * len(space.arena)
+    end = address(space.arena) + WORD * len(space.arena)
     if counts * (frame.words - words) <= cost * frame.words or frame.free + WORD * stride * listed > end:
         return 0
 

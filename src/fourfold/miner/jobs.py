@@ -121,7 +121,7 @@ def _prepare(search: Search, number: int) -> Prepared:
 
 
 def _addresses(strings: Words) -> NDArray[np.int64]:
-    return strings.ctypes.data + WORD * strings.shape[1] * np.arange(len(strings))
+    return np.arange(len(strings), dtype=np.int64) * strings.strides[0] + int(strings.ctypes.data)
 
 
 def _front_first(sources: NDArray[np.int64], front: Words, back: Words) -> tuple[Words, int]:
@@ -144,4 +144,4 @@ def _root_candidates(plan: Plan, succedents: NDArray[np.int32], taken: NDArray[n
     candidates = np.zeros(len(attributes), CANDIDATE)
     candidates["literal"] = np.arange(len(attributes))
     candidates["live"] = np.bitwise_or.reduce(bits) & ~clashes[attributes]
-    return candidates[candidates["live"] != 0]
+    return candidates.compress(candidates["live"] != 0)

@@ -8,7 +8,7 @@ from fourfold.matrix.bitstrings import Words
 from fourfold.miner.frames import lay_out, push
 from fourfold.miner.layout import BATCH, Found, Job, Plan, Space, Tests
 from fourfold.miner.testing import try_candidate
-from fourfold.miner.words import project
+from fourfold.miner.words import address, project
 from fourfold.rules.evaluation import popcount
 
 # What a step costs before it has touched a word, in words.
@@ -24,7 +24,8 @@ def advance(plan: Plan, job: Job, tests: Tests, space: Space, found: Found, budg
         frame = space.frames[depth]
         if state.laid_out < depth:
             state.laid_out += 1
-            budget -= lay_out(plan, job, space, state.laid_out)
+            # Moving a piece loses its layout, so some budget must remain for work that lasts.
+            budget = max(budget - lay_out(plan, job, space, state.laid_out), 1)
 
         elif frame.tested < frame.size:
             state.frame_stamp, attribute = state.stamp + 1, -1
@@ -54,4 +55,4 @@ def advance(plan: Plan, job: Job, tests: Tests, space: Space, found: Found, budg
 @kernel
 def gather(sources: NDArray[np.int64], rows: Words, target: int, stride: int) -> None:
     """Copy the strings at `sources` to the address `target`, keeping only these rows."""
-    project(sources, np.int64(rows.ctypes.data), 0, len(rows), target, stride)
+    project(sources, address(rows), 0, len(rows), target, stride)

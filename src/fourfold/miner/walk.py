@@ -26,6 +26,7 @@ class Walk:
         self.verified = 0
         self._space = _allocate(search)
         self._state = self._space.state[0]
+        self._tests: Tests | None = None
         width = max(search.plan.longest, 1)
         capacity = _FOUND_CELLS // width + layout.BATCH
         self._found = Found(
@@ -81,18 +82,14 @@ class Walk:
             candidates = self._space.candidates[depth, : frame["size"]]
             worthwhile = np.flatnonzero(np.column_stack([candidates["narrow"], candidates["widen"]]))
             children = worthwhile[(frame["next"] <= worthwhile) & (worthwhile < frame["end"])]
-            if frame["tested"] == frame["size"] and len(children) > (depth == top):
-                cut = int(children[max(len(children) // 3, depth == top)])
+            own = 1 if depth == top else 0  # The deepest frame keeps a child, so that this walk has work.
+            if frame["tested"] == frame["size"] and len(children) > own:
+                cut = int(children[max(len(children) // 3, own)])
                 frames, lists = self._stack(depth)
                 frames["end"][:depth] = frames["next"][:depth]
                 frames["next"][depth] = frame["end"] = cut
-                return Piece(
-                    range(0),
-                    (self._key[0], *(step - 1 for step in frames["next"][:depth].tolist()), cut),
-                    0,
-                    frames,
-                    lists,
-                )
+                key = self._key[0], *(step - 1 for step in frames["next"][:depth].tolist()), cut
+                return Piece(range(0), key, 0, frames, lists)
         return None
 
     def _stack(self, depth: int) -> tuple[Records, tuple[Records, ...]]:
@@ -112,7 +109,7 @@ class Walk:
         self._prepared = self.search.prepared(key[0])
         job, space = self._prepared.job, self._space
         self._job = job._replace(succedents=job.succedents.copy())
-        self._tests: Tests | None = None
+        self._tests = None
         for depth, listed in enumerate(candidates):
             space.candidates[depth, : len(listed)] = listed
         space.places[0, : len(job.places)] = job.places

@@ -12,14 +12,20 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from fourfold.jit import inline, never_inline, subroutine
+from fourfold.matrix.bitstrings import Words
 from fourfold.rules.evaluation import popcount
 
 WORD = 8
 """Bytes in a word."""
 
 
+@inline
+def address(string: Words) -> int:
+    return np.int64(string.ctypes.data)  # type: ignore[return-value]
+
+
 @intrinsic  # type: ignore[untyped-decorator]
-def _words(_: Any, address: Any) -> Any:
+def _words(_: Any, _address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
 

@@ -68,7 +68,7 @@ class Cedents:
 
     def spread(self, values: Iterable[Any], padding: Any, dtype: Any) -> NDArray[Any]:
         """An array like `codes`, holding for each literal its own entry of `values`."""
-        return np.array([*values, padding], dtype)[self.codes]
+        return np.array([*values, padding], dtype).take(self.codes)
 
     @property
     def lengths(self) -> NDArray[np.int32]:

@@ -156,7 +156,7 @@ class Rules:
         try:
             return self.to_polars(*more).to_pandas()
         except ModuleNotFoundError as error:
-            raise StudyError("This needs pandas and pyarrow: pip install 'fourfold[pandas]'") from error
+            raise StudyError("This needs pandas and pyarrow: pip install pandas pyarrow") from error
 
     def covers(self, rule: int | str | Rule) -> NDArray[np.bool_]:
         """For each row of the data matrix, whether a rule's antecedent and condition are true in it."""

@@ -83,5 +83,5 @@ def count_rules(
         some = coded.take(rules)
         yes, maybe = (_weigh(matrix, some, plane, within, columns) for plane in (TRUE, POSSIBLE))
         no, unknown = count(columns) - maybe, maybe - yes
-        counts[np.ix_(rules, [0, 1, 4, 2, 3, 6, 5, 7, 8])] = np.hstack([yes, no, unknown])
+        counts[rules[:, None], [0, 1, 4, 2, 3, 6, 5, 7, 8]] = np.hstack([yes, no, unknown])
     return counts

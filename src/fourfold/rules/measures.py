@@ -22,7 +22,8 @@ class Tables:
 
     def __init__(self, counts: NDArray[np.integer], rows: int) -> None:
         self.counts, self.rows = counts[:, :4], rows
-        self.a, self.b, self.c, self.d = (cell.astype(np.float64) for cell in self.counts.T)
+        cells: list[Floats] = [cell.astype(np.float64) for cell in self.counts.T]
+        self.a, self.b, self.c, self.d = cells
         self.r, self.k = self.a + self.b, self.a + self.c
         self.n = self.r + self.c + self.d
 

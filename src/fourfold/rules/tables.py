@@ -1,8 +1,10 @@
 """Rules as a Polars table. Only the columns that are asked for are computed."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from fourfold.errors import StudyError, suggest
@@ -39,9 +41,9 @@ def _column(rules: "Rules", name: str) -> pl.Series:
     if name in SIDES:
         return rules.sides[name].text()
     if name == "n":
-        return pl.Series(sum(rules.counts[:, :4].T), dtype=pl.Int64)
+        return pl.Series(reduce(np.add, rules.counts[:, :4].T), dtype=pl.Int64)
     if name == "length":
-        return pl.Series(sum(side.lengths for side in rules.sides.values()))
+        return pl.Series(rules.antecedents.lengths + rules.succedents.lengths + rules.conditions.lengths)
     return rule_text(**tabulate(rules, SIDES).to_dict())
 
 
