@@ -123,6 +123,11 @@ def test_too_many_categories_are_refused():
     assert len(build(frame[1:]).attributes["id"].categories) == MAX_CATEGORIES
 
 
+def test_too_many_rows_are_refused_unread():
+    with pytest.raises(FourfoldError, match="2,147,483,648 rows, and the limit is 2,147,483,647"):
+        build(pl.select(x=pl.repeat(True, 2**31)))
+
+
 def test_twelve_numbers_stand_and_thirteen_are_binned():
     twelve, thirteen = (build(pl.DataFrame({"x": range(n)})).attributes["x"] for n in (12, 13))
     assert (twelve.categories, twelve.ordinal) == (tuple(map(str, range(12))), True)

@@ -1,5 +1,5 @@
 import gzip
-from datetime import date
+from datetime import date, time
 
 import pandas as pd
 import polars as pl
@@ -60,6 +60,18 @@ VARIANTS = {
     "thousands spaces": EUROPEAN.replace("1250", "1\u00a0250"),
     "totals": f"{CLEAN}Total,1401.75,,,,4\n",
     "remarks": f"{CLEAN}\nSource: the clinic\n",
+    "totals and remarks": f"{EUROPEAN}Total (4);1.401,75;-;-;-;4\n;;;;;\n* as weighed;;;;;\n",
+    "title as wide as the table": f"Patients, by a, b, c, d, e\n\n{CLEAN}",
+    "title wider than the table": f"# by a, b, c, d, e, f, g\n# today\n{CLEAN}",
+    "title nearly as wide": f"Exported,by,me,today\n{CLEAN}",
+    "groups above the header": f"Who,,Health,,,Family\n{CLEAN}",
+    "units": CLEAN.replace("Kids\n", "Kids\n,kg,,,,count\n"),
+    "questions": CLEAN.replace(
+        "Kids\n", "Kids\nWhere?,How heavy?,Do you?,Code?,Any?,How many?\nq1,q2,q3,q4,q5,q6\n"
+    ),
+    "German Excel": f"Übersicht; Stand: 1.1.2024\n;;;;;\n{EUROPEAN}".replace("\n", "\r\n").encode("cp1252"),
+    "errors of Excel": CLEAN.replace(",,", ",#DIV/0!,").replace("None,\n", "None,#NULL!\n"),
+    "gaps of Stata": CLEAN.replace(",,", ",.a,").replace("None,\n", "None,.\n"),
     "two files joined": CLEAN.replace("München", CLEAN.splitlines()[0] + "\nMünchen"),
 }
 
@@ -89,6 +101,8 @@ def test_a_variant_reads_as_the_clean_file(write, variant):
         ("gap marks", "'N/A' is a gap (1 row)"),
         ("case", "'Yes' is read as 'yes'"),
         ("totals", "'Total'"),
+        ("remarks", "'Source: the clinic'"),
+        ("units", "units or captions: 1 row, 'kg'"),
         ("clean", "codes such as '007'"),
     ],
 )
@@ -113,7 +127,24 @@ def test_guesses_are_shown(write, variant, note):
         ("x:y\na:1\nb:2\n", {"separator": ":"}, ["a", "b"]),
         ("p,q\nx,y\na,1\n", {"header_row": 2}, ["a"]),
         ("x,y\na,1\ntotal,1\n", {"footer_rows": 0}, ["a", "total"]),
-        ("x,y\na,1\nb,1\n", {"footer_rows": 1}, ["a"]),
+        ("x,y\na,1\nb,1\n\n", {"footer_rows": 1}, ["a"]),
+        ("x,y\na,1\nb,2\ntotal,3\n", {"footer_rows": 0}, ["a", "b", "total"]),
+        ("x,y\ntotal,1\nb,2\ntotal,3\n", {}, ["total", "b", "total"]),
+        ("x,y\na,1\nb,2\nTotal hip,4\n", {}, ["a", "b", "Total hip"]),
+        ("x,y,z\na,1,m\nb,2,f\ntotal,3,m\n", {}, ["a", "b", "total"]),
+        ("x,y,z\na,1,2\nb,1,2\n,,\na,,\n", {}, ["a", "b", "a"]),
+        ("x,y,z\n1,1,2\n2,1,2\n\n3,,\n", {}, ["1", "2", "3"]),
+        ("y,z,x\n1,1,a\n\n,,no: not now\n", {}, ["a", "no: not now"]),
+        ("x,y\nx,\n,y\nx,y\n", {}, ["x", None, "x"]),
+        ("x,y,z\na,refused,refused\nb,1,2\nc,1,2\nd,1,2\n", {}, ["a", "b", "c", "d"]),
+        (",,x,y\na,1,2,3\nb,1,4,3\n", {}, ["2", "4"]),
+        ('"y" "x"\n"1" 1.5 "a b"\n"2" NA "5\\" nail"\n', {}, ["a b", '5" nail']),
+        ("x\ty\n1\ta\t5\n2\tb\t6\n", {}, ["a", "b"]),
+        ('"";"x"\n"1";1,5e-07\n"2";NA\n', {}, ["1.5e-07", None]),
+        ("x,y\nAA,1\nAa,2\naa,3\n", {}, ["AA", "Aa", "aa"]),
+        ("x,y\n008.45,1\n250.00,2\n", {}, ["008.45", "250.00"]),
+        ("x,y\nmuž,1\nžena,2\n".encode("cp1250"), {}, ["muž", "žena"]),
+        ("x,y\nмужской,1\nженский,2\n".encode("cp1251"), {}, ["мужской", "женский"]),
         ("x,y\na,1\nb\n", {"ragged": "pad"}, ["a", "b"]),
         ("x,y\na,1\nb,2,3\nc\nd,4\n", {"ragged": "skip"}, ["a", "d"]),
         ("x,x\na,b\n", {"duplicates": "number"}, ["a"]),
@@ -141,7 +172,15 @@ def test_the_column_x(write, text, settings, right):
         ("x,y\n1,2\n3\n", "line 3 is ragged: it has 1 cell.*`ragged"),
         ("x,y\n1,2\n71,6,2\n3,4\n", "line 3 is ragged: it has 3 cells"),
         ('x,y\n1,"a\n2,b\n3,c\n', "Line 2 .* quote left open"),
-        ("1,2\n3,4\n", "only numbers.*`header_row`"),
+        ("1,2\n3,4\n", "looks like data.*`header_row`"),
+        ("39,a,7\n50,b,8\n38,a,9\n", "Row 1 .* looks like data"),
+        ("p,s\ne,s\np,y\n", "Row 1 .* looks like data"),
+        ("x,y\npartial,50\nnone,61\ntotal,70\n", r"'total' in column 'x', row 3 \(line 4 .*`footer_rows`"),
+        ("x,y\na,1\nb,2\nMean,1.5\n", "'Mean' .* data or a summary"),
+        ("x,y\na,1\nb,2\nSource: us,\n", "'Source: us' .* line 4 .* data or a remark.*`footer_rows`"),
+        ("x,y\na,1\nb,2\n\nc,\n", "'c' .* line 5 .* data or a remark"),
+        ("x,y\n1,71,5\n2,80,5\n", "line 2 is ragged"),
+        ('x,y,z\n1,"a,3\n2,b,4\n3,"c,5\n4,d,6\n', "Line 2 .* quote left open"),
         ("", "empty"),
         ("x,y\n", "empty"),
         ("x,y\n,1\n", "x has no values"),
@@ -219,6 +258,16 @@ def test_a_folder_of_parquet_files(tmp_path):
     assert cells(build(tmp_path)) == {"x": ["a", "b", "c"], "year": ["2020", "2020", "2021"]}
 
 
+def test_parquet_from_pandas_keeps_the_order_of_categories(tmp_path):
+    order, values = ["low", "unused", "middle", "high"], ["middle", "high", None, "low"]
+    frame = pd.DataFrame({"x": pd.Categorical(values, order, ordered=True), "y": pd.Categorical(values)})
+    frame.to_parquet(tmp_path / "t[1].parquet", row_group_size=2)
+    matrix = build(tmp_path / "t[1].parquet")
+    assert list(matrix.attributes["x"].categories) == order
+    assert [attribute.ordinal for attribute in matrix.attributes.values()] == [True, False]
+    assert cells(matrix) == {"x": values, "y": values}
+
+
 def test_parquet_files_that_disagree_are_explained(tmp_path):
     pl.DataFrame({"x": [1]}).write_parquet(tmp_path / "a.parquet")
     pl.DataFrame({"x": ["one"]}).write_parquet(tmp_path / "b.parquet")
@@ -239,7 +288,7 @@ def workbook(tmp_path):
             [],
             [2.5, "mild", None, "012", date(2024, 2, 1), "None"],
             [2.5, "NA", None, "012", None, 2],
-            ["Total", 3, 4],
+            ["Total", None, None, None, None, 3],
         ]
         for number, row in enumerate(rows):
             sheet.write_row(number, 1, row)
@@ -255,6 +304,15 @@ def test_a_workbook(workbook):
     }
     with pytest.raises(DataError, match=r"'None' in row 2 \(line 6 "):
         build(workbook, ["Kids"])
+
+
+def test_times_of_day_and_a_sheet_after_a_cover(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx", {"default_date_format": "hh:mm"}) as book:
+        book.add_worksheet("Cover").write_row(0, 0, ["Author", "me"])
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Woke", time(6, 30), time(8)])
+        sheet.write_column(0, 1, ["Fit", True, False])
+    assert cells(build(tmp_path / "t.xlsx")) == {"Woke": ["6.5", "8"], "Fit": ["true", "false"]}
 
 
 def test_sheets_go_by_name_or_number(workbook):
@@ -292,3 +350,8 @@ def test_stata_labels_and_missing_codes(tmp_path):
     matrix = build(tmp_path / "t.dta")
     assert matrix.attributes["diet"].categories == ("poor", "fair", "3")
     assert cells(matrix) == {"diet": ["fair", "poor", None, "3"]}
+
+
+def test_a_short_float_of_stata_is_not_below_its_own_cut(tmp_path):
+    pd.DataFrame({"x": [0.7, 0.1]}, dtype="float32").to_stata(tmp_path / "t.dta")
+    assert cells(build(tmp_path / "t.dta", attributes={"x": {"cuts": [0.7]}})) == {"x": [">=0.7", "<0.7"]}

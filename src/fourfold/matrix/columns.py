@@ -14,13 +14,12 @@ from fourfold.matrix.guessing import read_text
 from fourfold.matrix.headers import column_names
 from fourfold.matrix.numerals import Decimal, telling_decimal
 from fourfold.matrix.readings import Reading, as_texts, read_typed
-from fourfold.matrix.sources import Source
+from fourfold.matrix.sources import BATCH_ROWS, Source
 from fourfold.matrix.tallies import MOST_VALUES
 from fourfold.matrix.texts import show, tidy
 from fourfold.study.model import Data
 
 BATCH_CELLS = 1 << 23
-BATCH_ROWS = 1 << 18
 
 
 class Columns:

@@ -1,5 +1,6 @@
 """How to read a column of text: its gaps, and then its quantities or its categories."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,12 +10,10 @@ import polars as pl
 from fourfold.matrix.quantities import Quantities, UsualDecimal
 from fourfold.matrix.readings import Doubt, Reading, as_texts
 from fourfold.matrix.tallies import Values
-from fourfold.matrix.texts import counted, fold, tidy
+from fourfold.matrix.texts import GAP_MARKS, QUANTITY_GAP_MARKS, counted, fold, tidy
 from fourfold.study.model import Data
 
-GAP_MARKS = frozenset({"NA", "N/A", "n/a", "N/a", "?", "NaN", "nan", "#N/A", "NULL", "<NA>"})
-# These could be categories, but are never numbers or dates.
-QUANTITY_GAP_MARKS = GAP_MARKS | {".", "na", "Na", "n.a.", "null", "NaT"}
+_IS_GENOTYPE = re.compile(r"(?i)([a-z])/?\1").fullmatch  # AA, Aa and aa differ.
 
 
 def read_text(
@@ -77,5 +76,6 @@ def _usual_spellings(counts: dict[str, int]) -> dict[str, str]:
     if len(set(map(fold, counts))) == len(counts):
         return {}
     commonest: dict[str, str] = {}
-    by_frequency = sorted(counts, key=lambda text: (counts[text], text), reverse=True)
+    texts = [text for text in counts if not _IS_GENOTYPE(text)]
+    by_frequency = sorted(texts, key=lambda text: (counts[text], -len(text), text), reverse=True)
     return {text: usual for text in by_frequency if (usual := commonest.setdefault(fold(text), text)) != text}

@@ -25,6 +25,10 @@ def open_labelled(path: Path, settings: Data) -> Source:
         for name, labels in meta.variable_value_labels.items()
         if settings.kinds.get(name) != "number"
     ]
+    # Stata's usual type has 32 bits. Widened, its 0.7 would fall below a cut at 0.7.
+    stored = meta.readstat_variable_types
+    singles = [name for name, dtype in frame.schema.items() if dtype.is_float() and stored[name] == "float"]
+    frame = frame.cast(dict.fromkeys(singles, pl.Float32))
     return Source.of(frame.with_columns(labelled), notes=notes)
 
 

@@ -10,6 +10,7 @@ Decimal = Literal[".", ","]
 
 _GROUPING = " '’\u00a0\u202f"
 _CURRENCIES = "$€£¥"
+_IS_CODE = re.compile(r"0[0-9]+(\.[0-9]+)?|[0-9]{16,}").fullmatch
 
 
 def _pattern(decimal: Decimal) -> str:
@@ -41,7 +42,7 @@ def units(texts: Iterable[str]) -> list[str]:
 
 def codes_among(texts: Iterable[str]) -> list[str]:
     """Digits that would change as a number: those with a leading zero, or too many for a float."""
-    return [text for text in texts if text.isdigit() and (len(text) > 15 or (text[0] == "0" and text != "0"))]
+    return [text for text in texts if (text[0] == "0" or len(text) > 15) and _IS_CODE(text)]
 
 
 def telling_decimal(texts: pl.Series) -> Decimal | None:

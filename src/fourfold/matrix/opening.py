@@ -4,12 +4,11 @@ import os
 import re
 from pathlib import Path
 
-import polars as pl
-
 from fourfold.errors import DataError, suggest
 from fourfold.matrix.delimited import open_delimited
 from fourfold.matrix.frames import open_frame
 from fourfold.matrix.labelled import open_labelled
+from fourfold.matrix.parquet import open_parquet
 from fourfold.matrix.sources import Source, unreadable
 from fourfold.matrix.workbooks import open_workbook
 from fourfold.study.model import Data
@@ -24,7 +23,7 @@ def open_source(data: object, settings: Data) -> Source:
     suffix = path.suffix.lower()
     with unreadable(path):
         if path.is_dir() or suffix in (".parquet", ".pq"):
-            return _open_parquet(path)
+            return open_parquet(path)
         if suffix in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
             return open_workbook(path, settings)
         if suffix in (".sav", ".zsav", ".dta"):
@@ -53,18 +52,3 @@ def _local(written: str | os.PathLike[str]) -> Path:
     elif not hint.startswith("Did you mean"):
         hint = "Check the path."
     raise DataError(f"There is no file {written}. {hint}")
-
-
-def _open_parquet(path: Path) -> Source:
-    files, partitioned = [path], False
-    if path.is_dir():
-        found = [file.relative_to(path) for file in sorted(path.rglob("*.parquet")) if file.is_file()]
-        found = [file for file in found if not any(part[0] in "._" for part in file.parts)]
-        files, partitioned = [path / file for file in found], any("=" in str(file.parent) for file in found)
-    if not files:
-        raise DataError(f"The folder {path} holds no .parquet files. Name a file instead.")
-    scan = pl.scan_parquet(files, glob=False, hive_partitioning=partitioned, credential_provider=None)
-    rows = scan.select(pl.len()).collect().item()
-    return Source(
-        scan.collect_schema().names(), rows, lambda positions: scan.select(pl.nth(positions)), in_memory=False
-    )

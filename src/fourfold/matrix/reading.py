@@ -18,6 +18,9 @@ from fourfold.matrix.readings import AS_TEXT, Reading, read_typed
 from fourfold.matrix.tallies import Tally, Values
 from fourfold.study.model import Data, Definition
 
+MAX_ROWS = 2**31 - 1
+"""The miner counts in 32 bits."""
+
 Field = str | Sql
 """What an attribute is made from: a column or an expression."""
 
@@ -33,6 +36,10 @@ def open_table(data: object = None, settings: Data | None = None, threads: int |
     if not source.rows or not source.header:
         raise DataError(
             "The table is empty: it has no rows of data. Check the file, `sheet` and `header_row`."
+        )
+    if source.rows > MAX_ROWS:
+        raise DataError(
+            f"The table has {source.rows:,} rows, and the limit is {MAX_ROWS:,}. Use a part of it."
         )
     path = Path(os.path.expanduser(data)).absolute() if isinstance(data, str | os.PathLike) else None
     return Table(Columns(source, settings.model_copy(update={"path": path}), threads != 1))

@@ -4,25 +4,29 @@ import codecs
 import csv
 import gzip
 import io
+import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from fourfold.errors import DataError, StudyError
 from fourfold.matrix.sources import unreadable
 from fourfold.study.model import Data
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Record = tuple[int, list[str]]
 """The line that a record starts on, and its cells."""
 
 UTF8 = "utf-8-sig"
 
-_SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars"}
+_SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces"}
 _BLOCK = 1 << 20
 
 
@@ -46,7 +50,7 @@ class TextFile:
 
     def records(self) -> Iterator[Record]:
         with self._text() as stream:
-            reader, line = csv.reader(stream, delimiter=self.separator, skipinitialspace=True), 1
+            reader, line = self.split(stream), 1
             try:
                 for cells in reader:
                     if reader.line_num > line and _swallows_rows(cells, self.separator):
@@ -58,6 +62,11 @@ class TextFile:
                     f"Line {line} of {self.path} cannot be read: {error}. Is a quote left open?"
                 ) from None
 
+    def split(self, lines: Iterable[str]) -> "Reader":
+        # With spaces between cells, as from R, a quote inside a cell has a backslash before it.
+        escape = "\\" if self.separator == " " else None
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, escapechar=escape)
+
     def head(self, rows: int) -> list[list[str]]:
         return [cells for _, cells in islice(self.records(), rows)]
 
@@ -67,6 +76,8 @@ class TextFile:
 
     def _fit(self) -> tuple[int, bool]:
         """How many of the first rows this separator cuts into the same number of cells."""
+        if self.separator == " " and not re.fullmatch(r'"[^"]*"( "[^"]*")+', self.first_line()):
+            return 0, False
         rows: list[list[str]] = []
         with suppress(DataError):  # It is raised again if this separator is chosen.
             rows.extend(cells for _, cells in islice(self.records(), 60))
@@ -85,9 +96,10 @@ class TextFile:
 
 
 def _swallows_rows(cells: list[str], separator: str) -> bool:
-    """Whether the last cell, with its quote left open, has taken in whole rows."""
-    inner = cells[-1].splitlines()[1:]
-    return len(cells) > 1 and bool(inner) and all(line.count(separator) == len(cells) - 1 for line in inner)
+    """Whether a cell whose quote was left open has taken in whole rows."""
+    lines = separator.join(cells).splitlines()
+    whole = all(line.count(separator) == len(cells) - 1 for line in lines)
+    return whole and min(len(cells), len(lines)) > 1 and len(cells) * len(lines) > 4
 
 
 @contextmanager
@@ -105,10 +117,10 @@ def _guess_encoding(path: Path) -> str:
         return UTF8
     import chardet
 
-    telling = (
-        block if b"\0" in block else b"\n".join(line for line in block.splitlines() if not line.isascii())
-    )
-    guess = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    # Plain lines would drown the few with accents. In UTF-16, which has NULs, none is plain.
+    lines = [block] if b"\0" in block else [line for line in block.splitlines() if not line.isascii()]
+    era = chardet.EncodingEra.MODERN_WEB
+    guess = chardet.detect(b"\n".join(lines), encoding_era=era, prefer_superset=True)
     if guess["encoding"] is None:
         raise DataError(f"{path} is not text. An Excel, Parquet, SPSS or Stata file needs its usual ending.")
     return guess["encoding"]

@@ -9,6 +9,8 @@ import polars as pl
 
 from fourfold.errors import DataError
 
+BATCH_ROWS = 1 << 18
+
 
 @dataclass(frozen=True)
 class Source:
@@ -26,6 +28,10 @@ class Source:
     @classmethod
     def of(cls, frame: pl.DataFrame, header: list[str] | None = None, **details: Any) -> "Source":
         return cls(header or frame.columns, frame.height, lambda positions: frame[:, positions], **details)
+
+    @classmethod
+    def lazy(cls, scan: pl.LazyFrame, header: list[str], rows: int, **details: Any) -> "Source":
+        return cls(header, rows, lambda positions: scan.select(pl.nth(positions)), in_memory=False, **details)
 
     def read(self, positions: list[int], rows: int | None = None) -> pl.DataFrame:
         with unreadable("The table"):

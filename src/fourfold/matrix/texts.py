@@ -3,8 +3,22 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from string import ascii_lowercase
+
+_SPREADSHEET_ERRORS = {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"}
+_STATA_GAPS = {".", *(f".{letter}" for letter in ascii_lowercase)}
+
+GAP_MARKS = {"NA", "N/A", "n/a", "N/a", "?", "NaN", "nan", "NULL", "<NA>", *_SPREADSHEET_ERRORS}
+QUANTITY_GAP_MARKS = {"na", "Na", "n.a.", "null", "NaT", *_STATA_GAPS, *GAP_MARKS}
+"""These could be categories, but are never numbers or dates."""
 
 _DIGITS = re.compile("[0-9]+")
+_NUMERAL = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*")
+
+
+def is_numeral(text: str) -> bool:
+    """A quick test for plain numbers, whatever their decimal mark."""
+    return bool(_NUMERAL.fullmatch(text))
 
 
 def tidy(text: str) -> str:
