@@ -80,7 +80,8 @@ def assert_prime_as_defined(rules):
     return len(kept.dropped)
 
 
-def test_prime_rules_of_random_studies():
+def test_prime_rules_of_random_studies(monkeypatch):
+    monkeypatch.setattr(prime, "_RULES_AT_ONCE", 12)
     assert sum(assert_prime_as_defined(mined(seed)) > 0 for seed in range(20)) >= 5
 
 
@@ -88,6 +89,7 @@ def test_prime_rules_of_random_studies():
 def test_prime_rules_where_attributes_may_stand_anywhere(quantifier, monkeypatch):
     """Rules of any build, all with one table, so that nothing but their form can tell them apart."""
     monkeypatch.setattr(containment, "_SEEKERS_AT_ONCE", 7)
+    monkeypatch.setattr(prime, "_RULES_AT_ONCE", 7)
     rng, dropped = random.Random(str(quantifier)), 0
     attributes = [Attribute(name, tuple("xyz"[: 2 + (name == "A")])) for name in "ABCD"]
     study = study_of(quantifier)

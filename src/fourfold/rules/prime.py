@@ -6,6 +6,7 @@ just if it follows from any earlier one, and the searches need not wait for each
 """
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from fourfold.logic.quantifiers import Thresholds
 from fourfold.notices import notice
+from fourfold.rules.cedents import Cedents
 from fourfold.rules.containment import Relation, Tokens, contained
 from fourfold.rules.forms import Forms, as_sets, keys_of, present
 from fourfold.rules.grouping import Index
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from fourfold.rules.collection import Rules
 
 Mask = NDArray[np.bool_]
+
+_RULES_AT_ONCE = 250_000
 
 
 class Search(NamedTuple):
@@ -37,18 +41,56 @@ class Search(NamedTuple):
 
 def premises(rules: "Rules") -> Index:
     """For each rule the prime rule that it follows from, or -1 if it is prime itself."""
-    forms = Forms(list(rules.sides.values()))
     thresholds = Thresholds.of(rules.study.quantifier, rules.rows, rules.study.missing)
-    plain = forms.plain
-    if not plain.all():
-        notice(f"Rules that repeat an attribute, or use all or none of it, are kept: {sum(~plain):,}.")
-    compared = plain & thresholds.holds(rules.counts)
+    premise, unusual = np.full(len(rules), -1), 0
+    for index in _batches(rules, thresholds.classes):
+        batch = rules.take(index)
+        forms = Forms(list(batch.sides.values()))
+        plain = forms.plain
+        found = _premises(batch, forms, plain & thresholds.holds(batch.counts), thresholds.classes)
+        premise[index] = np.where(found < 0, -1, index[found])
+        unusual += int(np.count_nonzero(~plain))
+    if unusual:
+        notice(f"Rules that repeat an attribute, or use all or none of it, are kept: {unusual:,}.")
+    return premise
+
+
+def _batches(rules: "Rules", classes: frozenset[str]) -> Iterator[Index]:
+    """Small sets of rules, to bound the memory. A premise and its conclusions are never parted."""
+    count = len(rules) // _RULES_AT_ONCE + 1
+    literals = dict.fromkeys(literal for side in rules.sides.values() for literal in side.literals)
+    draws = np.random.default_rng(0).integers(count, size=len(literals))
+    weights = dict(zip(literals, draws.tolist(), strict=True))
+    totals = np.zeros(len(rules), np.int32)
+    for side, counted in _unchanging(rules, classes):
+        table = np.append([weights[literal] for literal in side.literals] * np.asarray(counted), 0)
+        for column in side.codes.T:
+            totals += table.astype(np.int32)[column]
+    totals %= count
+    return (index for number in range(count) if len(index := np.flatnonzero(totals == number)))
+
+
+def _unchanging(rules: "Rules", classes: frozenset[str]) -> Iterator[tuple[Cedents, Mask | bool]]:
+    """Sides, and those of their literals that a conclusion shares with its premise in all `_searches`."""
+    left, right = rules.antecedents, rules.succedents
+    yield rules.conditions, True
+    only_mirrors = left.lengths.all() and right.lengths.all() and not right.clauses.any()
+    if classes & {"F", "BA", "OA", "Ceil"} or (classes & {"D", "E"} and only_mirrors):
+        yield from ((left, True), (right, True))
+    elif classes == {"Base", "I"} and right.lengths.all():
+        compound = present(right.codes[right.lengths > 1], len(right.literals))
+        mobile = {literal.attribute for literal in compress(right.literals, compound)}
+        if not (mobile and left.clauses.any()):  # In an "or", a mobile literal takes the others along.
+            yield left, np.array([literal.attribute not in mobile for literal in left.literals], bool)
+
+
+def _premises(rules: "Rules", forms: Forms, compared: Mask, classes: frozenset[str]) -> Index:
     order = simplest_first(rules)
     rank = np.argsort(order)
-    shapes, against = Shapes(rules, forms, thresholds.classes), _against(rules, thresholds.classes)
+    shapes, against = Shapes(rules, forms, classes), _against(rules, classes)
 
     premise = np.full(len(rules), -1)
-    for search in _searches(forms, thresholds.classes):
+    for search in _searches(forms, classes):
         scores = np.where(compared & search.conclusions & (premise < 0), rank, -1)
         bars, seekers = rank.copy(), order[(compared & search.premises)[order]]
         for earlier, later in contained(search.tokens, search.offers, search.keys, scores, bars, seekers):
