@@ -6,7 +6,7 @@ import pytest
 from fourfold.knowledge import shapes
 from fourfold.knowledge.filtering import filter_rules
 from fourfold.knowledge.items import resolve
-from fourfold.language.parsing import parse_rule
+from fourfold.language.parsing import mentions, parse_rule
 from fourfold.matrix.building import build_matrix
 from fourfold.miner.mining import mine
 from fourfold.rules.collection import Rules
@@ -16,15 +16,15 @@ from tests.miner import random_studies
 
 
 def is_past_the_limits(rule, twin):
-    """The three cases in which the manual says that a premise may be missed."""
-    alternatives = [x for clause in rule.succedent.clauses if len(clause) > 1 for x in clause]
-    neutral = set().union(*map(twin.neutral, twin.study.knowledge))
-    if twin.classes == {"Base"}:
-        has_or = any(len(clause) > 1 for clause in (rule.antecedent & rule.succedent).clauses)
-        return has_or or any(written.quantifier for written in twin.study.knowledge)
-    if "I" in twin.classes:
-        return any(x.attribute.name in neutral and x.mask.bit_count() > 1 for x in alternatives)
-    return not rule.antecedent
+    """The cases in which docs/knowledge.md says that a premise may be missed."""
+    if twin.classes != {"Base"}:
+        return not rule.antecedent and twin.classes & {"D", "E"}
+    clauses = [{x.attribute.name for x in clause} for clause in (rule.antecedent & rule.succedent).clauses]
+    for written in twin.study.knowledge:
+        own, neutral = set(mentions(written.formula)), twin.neutral(written)
+        if written.quantifier or any(c & neutral and c - neutral and not c & own for c in clauses):
+            return True
+    return False
 
 
 def compare(seed):
@@ -110,6 +110,22 @@ KNOWN = {"formula": "BMI raises Diabetes(yes)", "high": "BMI(>=28)"}
 def test_statuses_under_founded_implication(text, changes, status, premise):
     rules, items = counted([text], men(KNOWN | changes, quantifier={"confidence": 0.25}))
     assert filter_rules(rules, items).select("status", "premise").row(0) == (status, premise)
+
+
+@pytest.mark.parametrize(
+    ("quantifier", "text", "premise"),
+    [
+        ({"base": 20}, "BMI(>=30) => Diabetes(no) | Sport(no)", "BMI(>=30) & Sport(no) => Diabetes(yes)"),
+        (
+            {"confidence": 0.36},
+            "BMI(>=30) => Diabetes(yes) | Age(<60)",
+            "BMI(>=30) & ~Age(<60) => Diabetes(yes)",
+        ),
+    ],
+)
+def test_a_premise_may_borrow_a_neutral_alternative(quantifier, text, premise):
+    rules, items = counted([text], men(KNOWN, quantifier=quantifier))
+    assert filter_rules(rules, items).select("status", "premise").row(0) == ("logical", premise)
 
 
 def test_a_symmetric_quantifier_allows_the_mirror_image():

@@ -17,12 +17,13 @@ KNOWN = {"formula": "BMI raises Diabetes(yes)", "high": "BMI(>=28)", "neutral": 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("BMI(>=30) => Diabetes(yes)", ["It is true", "atomic consequence", "high: BMI(>=28)"]),
+        ("BMI(>=30) => Diabetes(yes)", ["It is true", "atomic consequence", "BMI(>=28) is high"]),
         ("BMI(>=30) & Sport(no) => Diabetes(yes)", ["agreed", "is BMI(>=30) => Diabetes(yes)"]),
         ("BMI(>=30) => Diabetes(yes) | Stroke(yes)", ["logical", "premise is BMI(>=30) =>", "not search"]),
         ("BMI(<22) => Diabetes(yes)", ["false", "base = 20 and confidence = 0.25", "outside"]),
         ("BMI(25..<28) => Diabetes(yes)", ["does not meet confidence = 0.25."]),
         ("BMI(>=30) & Age(>=60) => Diabetes(yes)", ["adds Age", "neutral"]),
+        ("BMI(<22) => Diabetes(no)", ["form BMI(>=28) => Diabetes(yes)", "names no low zone"]),
         ("Age(>=60) => Diabetes(yes)", ["does not mention BMI"]),
         ("BMI(28..<30) => Diabetes(yes) | Stroke(yes)", ["would follow from BMI(28..<30) => Diabetes(yes)"]),
         ("BMI(>=22) => Diabetes(yes)", ["BMI(>=22) is not among the literals"]),
@@ -34,6 +35,13 @@ def test_reasons_need_no_data(text, words):
     chain = reasons(rules)
     assert all(word in " ".join(chain) for word in words), chain
     assert reasons(replace(rules, matrix=None)) == chain
+
+
+def test_items_with_one_formula_are_told_apart():
+    study = men(KNOWN, {"formula": "BMI ↑+ Diabetes", "low": "BMI(<25)"})
+    rules = filter_rules(*counted(["BMI(<22) => Diabetes(no)"], study))
+    assert rules["item"].to_list() == ["BMI raises Diabetes(yes) [2]"]
+    assert "BMI(<25) is low" in reasons(replace(rules, matrix=None))[-1]
 
 
 def test_every_rule_has_reasons():

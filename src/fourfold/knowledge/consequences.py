@@ -13,6 +13,7 @@ from fourfold.language.attributes import members
 from fourfold.language.syntax import Cedent, Literal, Rule
 from fourfold.logic.quantifiers import classes_of
 from fourfold.matrix.matrix import Matrix
+from fourfold.notices import notice
 from fourfold.rules.collection import Rules
 from fourfold.study.model import Study
 
@@ -24,6 +25,8 @@ def atomic_consequences(item: Item, study: Study, matrix: Matrix) -> Rules:
     classes = classes_of(study.quantifier)
     directions = [False, True] if "OA" in classes else ["BA" in classes]
     rectangles = [rectangle for below in directions for rectangle in item.rectangles(below)]
+    if not rectangles:
+        notice(f"{item.name} has no consequences. Rules can only contradict it.")
     if sum(map(_size, rectangles)) > MAX_CONSEQUENCES:
         raise StudyError(
             f"{item.name} has more than {MAX_CONSEQUENCES:,} atomic consequences, too many to list: one for "

@@ -48,12 +48,13 @@ def _levels(item: Item, cause: Term) -> dict[int, Level]:
 
 def weigh_evidence(formula: Formula, table: Table) -> tuple[bool | None, str]:
     """Whether the table bears a formula out, or None if it cannot tell, and why in a sentence."""
-    table = table[table.any(axis=1)][:, table.any(axis=0)] if formula.relation not in SIGNS else table
     if min(np.count_nonzero(table.sum(axis=axis)) for axis in (0, 1)) < 2:
         return None, "The data cannot tell: the cause or the effect does not vary where both are known."
     if formula.relation in SIGNS:
         return _direction(formula, table)
-    return _function(table) if formula.relation == "determines" else _association(formula, table)
+    if formula.relation == "determines":
+        return _function(formula, table)
+    return _association(formula, table[table.any(axis=1)][:, table.any(axis=0)])
 
 
 def _direction(formula: Formula, table: Table) -> tuple[bool | None, str]:
@@ -68,13 +69,22 @@ def _direction(formula: Formula, table: Table) -> tuple[bool | None, str]:
     return None, f"The data cannot tell: any trend is within chance ({test})."
 
 
-def _function(table: Table) -> tuple[bool, str]:
-    rows, broken = int(table.sum()), int(table.sum() - table.max(axis=1).sum())
-    if not broken:
+def _function(formula: Formula, table: Table) -> tuple[bool, str]:
+    rows, breaking = int(table.sum()), table.copy()
+    breaking[np.arange(len(table)), table.argmax(axis=1)] = 0
+    if not breaking.any():
         return True, f"Borne out: in all {rows:,} rows, the cause's category fixes the effect."
+    cells = sorted(np.argwhere(breaking).tolist(), key=lambda cell: -breaking[*cell])[:3]
+    largest = "; ".join(
+        f"{breaking[x, y]:,} have {side_of(formula.cause, 1 << x)} with {side_of(formula.effect, 1 << y)}"
+        for x, y in cells
+    )
+    is_binned = isinstance(formula.cause, Attribute) and bool(formula.cause.edges)
     return False, (
-        f"Not borne out: {broken:,} of {rows:,} rows break it, since their effect is not the commonest one "
-        "for their category of the cause. If the cause is binned, its cuts may be to blame."
+        f"Not borne out: {breaking.sum():,} of {rows:,} rows break it, since their effect is not the "
+        f"commonest one for their cause. Of these, {largest}."
+        + " The cause is binned, so its cuts may be to blame."
+        * is_binned
     )
 
 

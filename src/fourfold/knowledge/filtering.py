@@ -61,4 +61,4 @@ def unexplained(rules: Rules) -> NDArray[np.bool_]:
 
 def _labels(names: Sequence[str], numbers: NDArray[np.integer]) -> pl.Series:
     """The name of each number, and null for the one past the last."""
-    return pl.Series([*names, None], dtype=pl.Enum(list(dict.fromkeys(names)))).gather(numbers)
+    return pl.Series([*names, None], dtype=pl.Enum(names)).gather(numbers)

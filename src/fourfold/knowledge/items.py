@@ -39,10 +39,12 @@ class Item:
     """The expert's own `consequences`."""
     function: tuple[Rectangle, ...] = ()
     """Under "determines", each value of the effect with the categories of the cause that lead to it."""
+    number: int = 1
+    """Its place among the items that have this formula, and differ in their zones or other keys."""
 
     @cached_property
     def name(self) -> str:
-        return str(self.formula)
+        return f"{self.formula} [{self.number}]" if self.number > 1 else str(self.formula)
 
     @property
     def causes(self) -> list[str]:
@@ -88,12 +90,16 @@ def resolve(study: Study, matrix: Matrix) -> list[Item]:
     """The study's items that apply to its data, checked against each other."""
     from fourfold.knowledge.consistency import check_consistency
 
-    items = []
-    for written in applicable(study):
-        item = read_item(written, study, matrix.attributes)
-        with _naming(written):
-            items.append(fitted(item, matrix))
+    items = [fitted(item, matrix) for item in read_items(study, matrix.attributes)]
     check_consistency(items)
+    return items
+
+
+def read_items(study: Study, vocabulary: Vocabulary) -> list[Item]:
+    items: list[Item] = []
+    for written in applicable(study):
+        item = read_item(written, study, vocabulary)
+        items.append(replace(item, number=1 + sum(each.formula == item.formula for each in items)))
     return items
 
 
@@ -148,7 +154,8 @@ def fitted(item: Item, matrix: Matrix) -> Item:
         return replace(item, function=_function(formula, crosstab(matrix, formula.cause, formula.effect)))
     if item.zones or not ordinals(formula):
         return item
-    zones = propose_zones(formula, crosstab(matrix, formula.cause, formula.effect))
+    with _naming(item.written):
+        zones = propose_zones(formula, crosstab(matrix, formula.cause, formula.effect))
     return replace(
         item, zones=zones, proposed=True, written=item.written.model_copy(update=zone_texts(zones))
     )

@@ -137,7 +137,7 @@ def _try_premises(judgement: Judgement, attempt: Sequence[Pattern | None], deman
     if demands and len(at):
         at = at[meets(shapes.rules, count_rewritten(shapes.take(at), patterns), *demands)]
     ranks = [
-        Rank.FROM_ATOMIC if shape.bare and not pattern.denied else Rank.FROM_AGREED
+        Rank.FROM_ATOMIC if shape.bare and not pattern.added else Rank.FROM_AGREED
         for shape, pattern in zip(shapes.shapes, patterns, strict=True)
     ]
     judgement.ranks[at] = np.array(ranks, np.int8)[shapes.inverse[at]]

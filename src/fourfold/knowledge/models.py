@@ -1,8 +1,11 @@
 """What a run says about each item of knowledge and each hypothesis: plain aggregates, ready for JSON."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from fourfold.rules.collection import Rules
 
 Conclusion = Literal[
     "nothing new", "some left", "suspicious", "no consequences", "not searched", "undecided", "not applied"
@@ -103,6 +106,12 @@ class ItemSummary(Aggregate):
     def outside(self) -> int:
         return self.rules - self.consequences
 
+    def __repr__(self) -> str:
+        return f"<{self.formula}: {self.consequences:,} of {self.rules:,} rules, {self.conclusion}>"
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [f"{self.formula}:", self.evidence, self.conclusion_text]))
+
 
 class Hypothesis(Aggregate):
     """An item of knowledge that a group of true rules would follow from."""
@@ -132,3 +141,15 @@ class Hypothesis(Aggregate):
     accounted_for_by: list[str] = []
     p_value: float | None = None
     """Allowing for what is known and found, and adjusted for the number of tests."""
+
+    def behind(self, rules: "Rules") -> "Rules":
+        """Those of the rules that would follow from it."""
+        from fourfold.knowledge.synthesis import rules_behind
+
+        return rules.take(rules_behind(rules, self))
+
+    def __repr__(self) -> str:
+        verdict = f", {self.verdict}" if self.verdict else ""
+        return f"<{self.formula}: {self.inside:,} rules inside, {self.outside:,} outside{verdict}>"
+
+    __str__ = __repr__

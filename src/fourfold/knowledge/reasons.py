@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from fourfold.knowledge.filtering import filtered
-from fourfold.knowledge.items import Item, applicable, read_item, resolve
+from fourfold.knowledge.items import Item, read_items, resolve
 from fourfold.knowledge.judging import meets, texts_of
 from fourfold.knowledge.premises import has_form, premises
 from fourfold.knowledge.rectangles import admits
 from fourfold.knowledge.relevance import why_irrelevant
 from fourfold.knowledge.shapes import Shapes, group_shapes
+from fourfold.knowledge.zones import SIGNS
 from fourfold.logic.quantifiers import classes_of
 from fourfold.rules.collection import Rules
 from fourfold.study.model import Quantifier
@@ -48,18 +49,14 @@ def explain(
 def reasons(rules: Rules, index: int = 0) -> list[str]:
     """Whether one rule is true and searched, and how it stands to each item. A saved run is enough."""
     study, matrix = rules.study, rules.matrix
-    items = (
-        resolve(study, matrix)
-        if matrix
-        else [read_item(k, study, rules.attributes) for k in applicable(study)]
-    )
+    items = resolve(study, matrix) if matrix else read_items(study, rules.attributes)
     one = filtered(rules.take([index]), items)
     status, name, premise, *marked = one.select("status", "item", "premise", "mark", "marked_item").row(0)
     verdict, *marks = explain(status, name, *marked)
     obstacle = why_irrelevant(one.rule(0), study)
     searched = [f"The study does not search it: {obstacle}."] if obstacle else []
     if status == "unexplained":
-        details = [f"Not of “{item.name}”: {_why_not(one, item)}." for item in items]
+        details = [f"It does not follow from “{item.name}”: {_why_not(one, item)}." for item in items]
     else:
         details = [*_why_so(next(item for item in items if item.name == name), status, premise)]
     return [_truth(one), *searched, verdict, *details, *marks]
@@ -85,7 +82,8 @@ def _why_so(item: Item, status: str, premise: str | None) -> Iterator[str]:
         truth = "and is true in the data" if item.written.premise == "true" else "true in the data or not"
         yield f"The premise is {premise}, which is an atomic or agreed consequence, {truth}."
     if item.zones:
-        yield f"The zones are {'; '.join(f'{level}: {zone}' for (level, _), zone in item.zones.items())}."
+        zones = (f"{zone} is {level}" for (level, _), zone in item.zones.items())
+        yield f"In this item, {' and '.join(zones)}."
 
 
 def _why_not(one: Rules, item: Item) -> str:
@@ -105,11 +103,16 @@ def _why_not(one: Rules, item: Item) -> str:
     rectangles = [each for each in item.rectangles(shape.below) if admits(each.effect, rule.succedent)]
     if rectangles and not any(admits(each.cause, shape.antecedent) for each in rectangles):
         causes = " or ".join(str(each.cause) for each in rectangles)
-        return f"its antecedent lies outside what leads to this succedent, which is {causes}"
+        return f"the item expects this succedent for {causes}, and the antecedent lies outside that"
     others = [name for name in rule.antecedent.attributes if name not in own] + rule.condition.attributes
     if rectangles and (foreign := [name for name in others if name not in item.neutral]):
         return f"it adds {' and '.join(foreign)}, which the item does not count as neutral"
-    return "it has the form of none of the item's consequences, and follows from none under this quantifier"
+    if item.formula.relation not in SIGNS:
+        return "it has the form of none of its consequences, and follows from none under this quantifier"
+    forms = " or ".join(map(str, item.rectangles(shape.below)))
+    unnamed = [level for level in ("low", "high") if item.zones and not getattr(item.written, level)]
+    hint = f"; the item names no {' or '.join(unnamed)} zone" if unnamed else ""
+    return f"it is not of the form {forms}, and under this quantifier follows from no rule that is{hint}"
 
 
 def _first_premise(shapes: Shapes, item: Item) -> str | None:

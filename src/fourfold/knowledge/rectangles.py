@@ -39,18 +39,18 @@ def admits(side: Side, cedent: Cedent) -> bool:
 
 def implies(premise: Cedent, conclusion: Cedent) -> bool:
     """Whether each clause of the conclusion is a wider form of some clause of the premise."""
-    return all(
-        any(
-            all(any(_within(mine, theirs) for theirs in wide) for mine in narrow)
-            for narrow in premise.clauses
-        )
-        for wide in conclusion.clauses
-    )
+    return all(any(_narrows(narrow, wide) for narrow in premise.clauses) for wide in conclusion.clauses)
 
 
 def excludes(first: Side, second: Side) -> bool:
     """Whether no row can lie in both."""
     return implies(widest(first), ~widest(second))
+
+
+def _narrows(narrow: tuple[Literal, ...], wide: tuple[Literal, ...]) -> bool:
+    if len(narrow) == len(wide) == 1:  # By far the commonest case, which 4ft-Synt meets for every shape.
+        return _within(narrow[0], wide[0])
+    return all(any(_within(mine, theirs) for theirs in wide) for mine in narrow)
 
 
 def _within(narrow: Literal, wide: Literal) -> bool:

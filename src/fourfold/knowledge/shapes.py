@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fourfold.knowledge.splicing import Mask, conjoin, keep, negated, whole_clauses
-from fourfold.language.attributes import Attribute
+from fourfold.knowledge.splicing import Mask, conjoin, keep, whole_clauses
+from fourfold.language.attributes import Attribute, members
 from fourfold.language.syntax import Cedent, Literal
 from fourfold.logic.quantifiers import classes_of
 from fourfold.rules.cedents import Cedents
@@ -18,14 +18,28 @@ from fourfold.rules.collection import Rules
 from fourfold.rules.grouping import Index, group_rows
 
 _SLICE = 500_000
+_MOST_PARTS = 4
+"""Of a neutral alternative's categories, so many are told apart. The last stands for all that remain."""
 # What a literal is to an item.
 _ABSENT, _NEUTRAL, _FOREIGN, _OWN = range(4)
 
 
 @lru_cache
-def stand_in(place: str) -> Literal:
-    """A literal of an attribute that occurs nowhere else, so that what follows for it follows for any."""
-    return Literal(Attribute(f"\0{place}", ("no", "yes")), 0b10)
+def stand_in(place: str, parts: int = 1) -> Literal:
+    """A literal of an attribute that occurs nowhere else, so that what follows for it follows for any.
+
+    It holds all categories but the first.
+    """
+    attribute = Attribute(f"\0{place}", tuple(map(str, range(parts + 1))))
+    return Literal(attribute, attribute.full - 1)
+
+
+def _put_back(standing: Literal, real: Literal) -> Literal:
+    """The literal of the real attribute that a literal of its stand-in's attribute stands for."""
+    singles = [1 << place for place in members(real.mask)[: len(standing.attribute.categories) - 2]]
+    parts = [(~real).mask, *singles, real.mask - sum(singles)]
+    mask = sum(parts[place] for place in members(standing.mask))
+    return ~real if mask == parts[0] else Literal(real.attribute, mask)
 
 
 @dataclass(frozen=True)
@@ -35,8 +49,8 @@ class Shape:
     antecedent: Cedent
     succedent: Cedent
     """The core of each side, with stand-ins for the literals of other attributes."""
-    alternatives: tuple[int, ...]
-    """Where the neutral literals stand in the succedent's core."""
+    alternatives: tuple[Literal, ...]
+    """The stand-ins for neutral literals, which "or" joins to the item's own."""
     more_antecedent: bool
     more_succedent: bool
     conditional: bool
@@ -50,13 +64,19 @@ class Shape:
         return not (self.more_antecedent or self.more_succedent or self.conditional)
 
 
+Added = tuple[tuple[int, Literal], ...]
+"""Further literals for an antecedent, each made from the shape's alternative with that number."""
+
+
 class Pattern(NamedTuple):
     """A rule to make from each rule of a shape: its rest, with this cause and effect in place of its core."""
 
     cause: Cedent = Cedent()
     effect: Cedent = Cedent()
-    denied: tuple[int, ...] = ()
-    """The shape's alternatives whose negations join the antecedent."""
+    added: Added = ()
+
+    def antecedent(self, alternatives: Sequence[Literal]) -> Cedent:
+        return self.cause & Cedent.of(*(_put_back(each, alternatives[place]) for place, each in self.added))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +84,7 @@ class Shapes:
     rules: Rules
     own: Set[str]
     """The item's attributes."""
+    neutral: Set[str]
     shapes: list[Shape]
     index: Index
     """The positions of the rules that are grouped here."""
@@ -80,16 +101,18 @@ class Shapes:
     def rewrite(self, patterns: Sequence[Pattern], which: Index) -> tuple[Cedents, Cedents, Cedents]:
         """The three sides of the rules that the patterns numbered `which` make from these."""
         antecedents, succedents, conditions = (side.take(self.index) for side in self.rules.sides.values())
-        in_antecedent, in_succedent = _core(antecedents, self.own), _core(succedents, self.own)
-        causes = Cedents.of(pattern.cause for pattern in patterns).take(which)
-        effects = Cedents.of(pattern.effect for pattern in patterns).take(which)
-        parts = [causes, keep(antecedents, ~in_antecedent), keep(succedents, ~in_succedent)]
-        if any(pattern.denied for pattern in patterns):
-            core = keep(succedents, in_succedent)
-            places = range(core.codes.shape[1])
-            denied = np.array([[place in pattern.denied for place in places] for pattern in patterns], bool)
-            parts.append(negated(keep(core, denied[which])))
-        return reduce(conjoin, parts), effects, conditions
+        alternatives, rests = zip(self._split(antecedents), self._split(succedents), strict=True)
+        offered = reduce(conjoin, alternatives)
+        first, inverse = group_rows(np.column_stack([which, offered.codes]))
+        causes = Cedents.of(patterns[which[i]].antecedent([*offered[i]]) for i in first).take(inverse)
+        effects = Cedents.of(patterns[which[i]].effect for i in first).take(inverse)
+        return reduce(conjoin, rests, causes), effects, conditions
+
+    def _split(self, cedents: Cedents) -> tuple[Cedents, Cedents]:
+        """The neutral alternatives in each cedent's core, and its rest."""
+        kinds = _kinds(cedents, self.own, self.neutral)
+        core = whole_clauses(cedents, kinds == _OWN)
+        return keep(cedents, core & (kinds == _NEUTRAL)), keep(cedents, ~core)
 
 
 def group_shapes(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Iterator[Shapes]:
@@ -109,7 +132,7 @@ def _group(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Shap
         Shape(
             lefts[left].core,
             rights[right].core,
-            rights[right].alternatives,
+            lefts[left].alternatives + rights[right].alternatives,
             more_antecedent=lefts[left].rest != _ABSENT,
             more_succedent=rights[right].rest != _ABSENT,
             conditional=condition != _ABSENT,
@@ -118,7 +141,7 @@ def _group(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Shap
         )
         for left, right, condition, below in keys[first].tolist()
     ]
-    return Shapes(rules, own, shapes, index, inverse)
+    return Shapes(rules, own, neutral, shapes, index, inverse)
 
 
 def holds_below(rules: Rules, index: Index) -> Mask:
@@ -133,7 +156,7 @@ class _Outline(NamedTuple):
     """The shape of one side."""
 
     core: Cedent
-    alternatives: tuple[int, ...]
+    alternatives: tuple[Literal, ...]
     rest: int
 
 
@@ -142,29 +165,32 @@ def _outlines(cedents: Cedents, own: Set[str], neutral: Set[str], side: str) -> 
     places = whole_clauses(cedents, kinds == _OWN)
     cores, rests = keep(cedents, places), _worst(kinds * ~places)
     core_kinds = _kinds(cores, own, neutral)
-    tokens = core_kinds + cores.codes.astype(np.int32) * (core_kinds == _OWN)
+    parts = cores.spread((_parts(literal, side) for literal in cores.literals), 0, np.int32)
+    tokens = 4 * np.where(core_kinds == _OWN, cores.codes, parts * (core_kinds == _NEUTRAL)) + core_kinds
     first, inverse = group_rows(np.column_stack([2 * tokens + cores.joined, rests]))
     return [_outline(cores[i], core_kinds[i].tolist(), int(rests[i]), side) for i in first], inverse
 
 
 def _outline(core: Cedent, kinds: list[int], rest: int, side: str) -> _Outline:
-    literals = (
-        each if kinds[place] == _OWN else stand_in(f"{side} {place}") for place, each in enumerate(core)
-    )
-    clauses = tuple(tuple(islice(literals, len(clause))) for clause in core.clauses)
-    return _Outline(
-        Cedent(clauses), tuple(place for place, kind in enumerate(kinds) if kind == _NEUTRAL), rest
-    )
+    literals = [
+        each if kind == _OWN else stand_in(f"{side} {place}", _parts(each, side) if kind == _NEUTRAL else 1)
+        for place, (each, kind) in enumerate(zip(core, kinds, strict=False))
+    ]
+    alternatives = tuple(each for each, kind in zip(literals, kinds, strict=False) if kind == _NEUTRAL)
+    in_turn = iter(literals)
+    clauses = tuple(tuple(islice(in_turn, len(clause))) for clause in core.clauses)
+    return _Outline(Cedent(clauses), alternatives, rest)
+
+
+def _parts(literal: Literal, side: str) -> int:
+    """Only from the succedent can a premise borrow a part of an alternative."""
+    return min(literal.mask.bit_count(), _MOST_PARTS) if side == "succedent" else 1
 
 
 def _kinds(cedents: Cedents, own: Set[str], neutral: Set[str]) -> NDArray[np.int8]:
     names = (literal.attribute.name for literal in cedents.literals)
     kinds = (_OWN if name in own else _NEUTRAL if name in neutral else _FOREIGN for name in names)
     return cedents.spread(kinds, _ABSENT, np.int8)
-
-
-def _core(cedents: Cedents, own: Set[str]) -> Mask:
-    return whole_clauses(cedents, _kinds(cedents, own, frozenset()) == _OWN)
 
 
 def _worst(kinds: NDArray[np.int8]) -> NDArray[np.int8]:

@@ -44,11 +44,6 @@ def whole_clauses(cedents: Cedents, places: Mask) -> Mask:
     return places
 
 
-def negated(cedents: Cedents) -> Cedents:
-    """The conjunction of the negations of each cedent's literals."""
-    return Cedents(tuple(~literal for literal in cedents.literals), 0 * cedents.clauses, cedents.codes)
-
-
 def conjoin(first: Cedents, second: Cedents) -> Cedents:
     """Each cedent of the first joined by "and" to its counterpart in the second."""
     if not second.codes.shape[1]:
