@@ -80,7 +80,7 @@ def test_a_run_stopped_by_a_limit_is_saved_and_exits_3(fourfold):
         ("run", "fourfold run --help"),
         ("run study.toml --threads many", "many"),
         ("run absent.toml", "Cannot read absent.toml"),
-        ("run clinic.csv", "not a TOML file"),
+        ("run clinic.csv", "not valid TOML"),
         ("run study.toml --data absent.csv", "absent.csv"),
         ("run study.toml --known 'BMI rises Diabetes'", "Did you mean 'raises'"),
         ("run study.toml --known 'BMX raises Diabetes'", "Did you mean 'BMI'"),

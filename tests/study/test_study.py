@@ -119,7 +119,15 @@ def test_all_mistakes_are_reported_at_once(tmp_path):
         load(tmp_path, wrong)
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"a = ", "not a TOML file"), (b"\xff\xfe", "UTF-8")])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"a = ", "not valid TOML"),
+        (b"prime = true\nmissing = delete\n", 'missing = delete\n.*go in "quotes"'),
+        (b'data = "C:\\data.csv"\n', "single quotes"),
+        (b"\xff\xfe", "UTF-8"),
+    ],
+)
 def test_unreadable_files(tmp_path, content, message):
     (tmp_path / "study.toml").write_bytes(content)
     with pytest.raises(StudyError, match=message):

@@ -7,7 +7,7 @@ Words = NDArray[np.uint64]
 
 
 def words_for(rows: int) -> int:
-    return (rows + 63) // 64
+    return (rows + 63) >> 6
 
 
 def pack(bools: NDArray[np.bool_]) -> Words:

@@ -19,6 +19,8 @@ from fourfold.rules.evaluation import POSSIBLE, TRUE, Coded
 
 # On very tall data the batches are smaller, so that a batch's bit strings stay within this many words.
 _BATCH_WORDS = 1 << 23
+# Moving the succedents' rows to the front copies every string, which pays only below this share of rows.
+_WORTH_A_FRONT = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Prepared:
     succedents: NDArray[np.int32]
     """Which of the search's succedents the job's are."""
     condition: int
-    store: Words
+    store: list[Words]
     """The memory that the job's addresses point into."""
 
 
@@ -103,25 +105,27 @@ def _prepare(search: Search, number: int) -> Prepared:
     succedents["possible"][uncertain] = len(search.strings) + len(chosen) + np.arange(len(uncertain))
 
     front = np.bitwise_or.reduce(possible, axis=0)
-    sources = _addresses(search.bits)[search.strings], _addresses(true), _addresses(possible)[uncertain]
-    store, front_words = _front_first(
-        np.concatenate([*sources, [within.ctypes.data]]), front, within & ~front
-    )
+    store = [true, possible[uncertain], within[None]]
+    places = np.concatenate([_addresses(search.bits)[search.strings], *map(_addresses, store)])
+    front_words = words = len(within)
+    if len(chosen) == 1 or count(front) < _WORTH_A_FRONT * search.rows:
+        moved, front_words = _front_first(places, front, within & ~front)
+        store, places, words = [moved], _addresses(moved), moved.shape[1] - 1
     job = Job(
         succedents,
         uncertain=int(np.bitwise_or.reduce(1 << uncertain)),
         alone=len(chosen) == 1,
         rows=int(count(within)),
-        places=_addresses(store),
+        places=places,
         front=front_words,
-        words=store.shape[1] - 1,
+        words=words,
     )
     candidates = _root_candidates(search.plan, search.succedents.attributes[chosen], taken)
     return Prepared(job, candidates, chosen, condition, store)
 
 
 def _addresses(strings: Words) -> NDArray[np.int64]:
-    return np.arange(len(strings), dtype=np.int64) * strings.strides[0] + int(strings.ctypes.data)
+    return np.arange(len(strings), dtype=np.int64) * WORD * strings.shape[1] + int(strings.ctypes.data)
 
 
 def _front_first(sources: NDArray[np.int64], front: Words, back: Words) -> tuple[Words, int]:

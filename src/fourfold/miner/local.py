@@ -81,4 +81,4 @@ class _Team:
         return walk.begin(piece)
 
     def _left(self) -> list[Piece]:
-        return [*self._spare.copy(), *(walk.rest() for walk in self.walks.copy().values())]
+        return [*self._spare.copy(), *(walk.outline() for walk in self.walks.copy().values())]

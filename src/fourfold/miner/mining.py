@@ -20,7 +20,6 @@ from fourfold.miner.progress import Watch
 from fourfold.rules.cedents import Cedents, code_type
 from fourfold.rules.collection import Rules
 from fourfold.rules.counting import code, gap_string
-from fourfold.rules.measures import measure
 from fourfold.rules.relevant import Side, relevant_rules
 from fourfold.rules.work import Work
 from fourfold.study.model import Missing, Quantifier, Study
@@ -37,8 +36,6 @@ def mine(
     started = monotonic()
     if threads is not None and threads < 1:
         raise StudyError(f"threads must be at least 1, not {threads}. Leave it out to use every core.")
-    if study.top:
-        measure(study.top.by, np.empty((0, 4), np.int32), matrix.rows)  # a wrong name fails before the search
     thresholds = Thresholds.of(study.quantifier, matrix.rows, study.missing)
     antecedent = plan_side(study, matrix, "antecedent")
     succedents = frequent_cedents(study, matrix, "succedent", thresholds.base, study.missing)
@@ -78,10 +75,8 @@ def frequent_cedents(
         return _ALWAYS
     planned = plan_side(study, matrix, side)
     thresholds = Thresholds.of(Quantifier(base=min_rows), matrix.rows, missing)
-    search, harvest = (
-        _search(matrix, planned, _ALWAYS, _ALWAYS, thresholds),
-        Harvest(matrix.rows, MAX_CEDENTS),
-    )
+    search = _search(matrix, planned, _ALWAYS, _ALWAYS, thresholds)
+    harvest = Harvest(matrix.rows, MAX_CEDENTS)
     with Watch(search, harvest, None, None) as watch:
         run_on_threads(search, harvest, watch, threads=1)
     if harvest.stopped_by:

@@ -22,6 +22,10 @@ class Piece:
     frames: Records | None = None
     candidates: tuple[Records, ...] = ()
 
+    @property
+    def empty(self) -> bool:
+        return not self.jobs and self.frames is None
+
     def remaining(self, longest: int) -> float:
         """A rough size, in jobs. Early children have more candidates, and so more descendants."""
         total, share = float(len(self.jobs)), 1.0

@@ -30,7 +30,7 @@ class Watch(ExitStack):
     def look(self, left: Callable[[], list[Piece]]) -> None:
         self._started = self._started or monotonic()
         elapsed = monotonic() - self._started
-        if self._seconds is not None and elapsed > self._seconds and any(_work(piece) for piece in left()):
+        if self._seconds is not None and elapsed > self._seconds and not all(piece.empty for piece in left()):
             self._harvest.stopped_by = "max_seconds"
         if self._size is None or elapsed < self._next_refresh:
             return
@@ -61,7 +61,3 @@ class Watch(ExitStack):
         )
         task = bar.add_task("", total=1)
         return lambda done: bar.update(task, completed=done, refresh=True)
-
-
-def _work(piece: Piece) -> bool:
-    return bool(piece.jobs) or piece.frames is not None

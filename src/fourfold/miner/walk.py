@@ -71,6 +71,11 @@ class Walk:
             return Piece(self._jobs)
         return Piece(self._jobs, self._key, self._sequence, *self._stack(self._state["depth"]))
 
+    def outline(self) -> Piece:
+        """Enough of `rest` to tell its size, with nothing copied."""
+        depth = int(self._state["depth"])
+        return Piece(self._jobs, frames=self._space.frames[: depth + 1] if depth >= 0 else None)
+
     def split(self) -> Piece | None:
         """Give up the later part of what is left, if it can be divided."""
         top = int(self._state["depth"])

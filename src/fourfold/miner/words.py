@@ -12,15 +12,18 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from fourfold.jit import inline, never_inline, subroutine
-from fourfold.matrix.bitstrings import Words
+from fourfold.matrix import bitstrings
 from fourfold.rules.evaluation import popcount
 
 WORD = 8
 """Bytes in a word."""
 
+# So many strings can be read and written side by side without leaving the fastest cache.
+_TOGETHER = 48
+
 
 @inline
-def address(string: Words) -> int:
+def address(string: bitstrings.Words) -> int:
     return np.int64(string.ctypes.data)  # type: ignore[return-value]
 
 
@@ -98,9 +101,7 @@ def lowest_bit(bits: int) -> int:
     return int(popcount(np.uint64((bits & -bits) - 1)))
 
 
-@inline
-def words_for(rows: int) -> int:
-    return (rows + 63) >> 6
+words_for = inline(bitstrings.words_for)
 
 
 @subroutine
@@ -109,6 +110,14 @@ def project(sources: NDArray[np.int64], mask: int, start: int, stop: int, target
 
     The copies lie `stride` words apart from `target` on, and may spill into one word past their end.
     """
+    for first in range(0, len(sources), _TOGETHER):
+        _project(
+            sources[first : first + _TOGETHER], mask, start, stop, target + WORD * stride * first, stride
+        )
+
+
+@inline
+def _project(sources: NDArray[np.int64], mask: int, start: int, stop: int, target: int, stride: int) -> None:
     masks, out = _words(mask), _words(target)
     for i in range(len(sources)):
         out[i * stride] = 0

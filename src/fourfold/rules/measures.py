@@ -66,13 +66,17 @@ MEASURES = {
 USUAL = tuple(name for name, entry in MEASURES.items() if entry.usual)
 
 
-def measure(name: str, counts: NDArray[np.integer], rows: int) -> Floats:
-    """One measure of many rules, counted in a matrix of this many rows. It is NaN where it is 0 / 0."""
+def measure_named(name: str) -> Measure:
     if name not in MEASURES:
         raise StudyError(f"There is no measure {name!r}. {suggest(name, MEASURES)}")
-    values = np.empty(len(counts))
+    return MEASURES[name]
+
+
+def measure(name: str, counts: NDArray[np.integer], rows: int) -> Floats:
+    """One measure of many rules, counted in a matrix of this many rows. It is NaN where it is 0 / 0."""
+    formula, values = measure_named(name).formula, np.empty(len(counts))
     with np.errstate(divide="ignore", invalid="ignore"):
         for start in range(0, len(counts), _SLICE):
             part = slice(start, start + _SLICE)
-            values[part] = MEASURES[name].formula(Tables(counts[part], rows))
+            values[part] = formula(Tables(counts[part], rows))
     return values

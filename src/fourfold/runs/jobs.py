@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
-
 from fourfold.matrix.building import build_matrix
 from fourfold.matrix.matrix import Matrix
 from fourfold.matrix.reading import open_table
 from fourfold.miner import mining
+from fourfold.notices import notice
 from fourfold.rules.collection import Rules
-from fourfold.rules.measures import measure
+from fourfold.rules.measures import measure_named
 from fourfold.runs.options import (
     Reading,
     StudyLike,
@@ -28,6 +27,9 @@ from fourfold.study.model import Study
 
 if TYPE_CHECKING:
     from fourfold.runs.result import Result
+
+# Past these, the steps after mining take long enough to be announced.
+_MANY_RULES, _MANY_ROWS = 500_000, 100_000
 
 
 def mine(
@@ -88,10 +90,10 @@ def discover(
 
 
 def _true_rules(study: Study, matrix: Matrix, threads: int | None, scheduler: Any) -> Rules:
+    if study.top:
+        measure_named(study.top.by)  # A wrong name should fail before the search.
     if not study.prime:
         return mining.mine(study, matrix, threads, scheduler)
-    if study.top:  # A wrong name should fail before the search.
-        measure(study.top.by, np.empty((0, 4), np.int32), matrix.rows)
     rules = replace(mining.mine(study.replace(top=None), matrix, threads, scheduler), study=study).prime()
     return rules.best(study.top.k, study.top.by) if study.top else rules
 
@@ -110,7 +112,10 @@ def _run(
 
     items = resolve(study, matrix)
     study = write_out(written_out(study, matrix), items)
-    rules = filter_rules(_true_rules(study, matrix, threads, scheduler), items)
+    rules = _true_rules(study, matrix, threads, scheduler)
+    if len(rules) > _MANY_RULES or matrix.rows > _MANY_ROWS:
+        notice(f"Filtering {len(rules):,} true rules and testing findings on {matrix.rows:,} rows.")
+    rules = filter_rules(rules, items)
     rules, findings = find(rules, items, synthesise(rules, items))
     relevant = relevant_rules(study, matrix.attributes).total()
     summary = summarise_run(rules, relevant, summarise(rules, items), findings, notes)

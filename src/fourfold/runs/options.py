@@ -86,9 +86,10 @@ def path_of(data: object) -> Path | None:
 def written_out(study: Study, matrix: Matrix) -> Study:
     """The study with the choices that were made in reading its data."""
     named_elsewhere = set(study.replace(attributes={}).attribute_names)
+    plain = Definition()
     definitions = {
         name: definition
         for name, definition in matrix.definitions.items()
-        if definition != Definition() or name not in named_elsewhere
+        if definition != plain or name not in named_elsewhere
     }
     return study.replace(data=matrix.data, attributes=definitions)

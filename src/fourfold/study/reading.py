@@ -1,6 +1,7 @@
 """Reads a TOML file into a section, and says on which line each mistake stands."""
 
 import os
+import re
 import tomllib
 from bisect import bisect_left
 from collections.abc import Callable
@@ -43,7 +44,7 @@ def parse_toml(text: str, path: Path, build: Callable[..., Built]) -> Built:
     try:
         keys = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise StudyError(f"{path} is not a TOML file: {error}.") from None
+        raise StudyError(f"{path} is not valid TOML: {error}.{_offending_line(text, str(error))}") from None
     outer = _folder.set(path.parent)
     try:
         return build(**keys)
@@ -51,6 +52,17 @@ def parse_toml(text: str, path: Path, build: Callable[..., Built]) -> Built:
         raise StudyError(mistakes.listed(lambda key: _place(path, text.split("\n"), keys, key))) from None
     finally:
         _folder.reset(outer)
+
+
+def _offending_line(text: str, message: str) -> str:
+    if not (place := re.search(r"at line (\d+)", message)):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    if "\\" in line:
+        mend = "Write a path with / or in 'single quotes'."
+    else:
+        mend = 'Write key = value, once for each key. Text, and a key with spaces, go in "quotes".'
+    return f"\n  {line[:200]}\n{mend}"
 
 
 def _place(path: Path, lines: list[str], keys: dict[str, Any], key: Key) -> str:
