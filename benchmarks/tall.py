@@ -1,8 +1,11 @@
-"""Seconds and peak memory of a whole run on tall Parquet: `python -m benchmarks.tall [MILLIONS]...`."""
+"""Seconds and peak memory of a whole run on tall data: `python -m benchmarks.tall [MILLIONS]...`.
 
+The table is a folder of Parquet files, or with `--csv` one CSV file. `--discover` proposes the study too.
+"""
+
+import argparse
 import multiprocessing
 import re
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +18,7 @@ import fourfold as ff
 from fourfold.matrix.building import build_matrix
 
 ROWS_A_FILE = 1_000_000
+KNOWN = "Age raises Ill(true)"
 
 
 def survey(rows: int, seed: int) -> pl.DataFrame:
@@ -35,43 +39,57 @@ def survey(rows: int, seed: int) -> pl.DataFrame:
     )
 
 
-def study(folder: Path) -> ff.Study:
+def study(data: Path) -> ff.Study:
     causes = {name: {"subset": 1} for name in survey(1, 0).columns if name != "Ill"}
     return ff.Study(
-        data=folder,
+        data=data,
         antecedent=[{"length": 3, "literals": causes}],
         succedent=[{"literals": {"Ill": {"categories": [True]}}}],
         quantifier={"support": 0.002, "lift": 1.5},
-        knowledge=["Age raises Ill(true)"],
+        knowledge=[KNOWN],
     )
 
 
-def measure(folder: Path) -> str:
+def measure(data: Path, discover: bool) -> str:
     start = time.perf_counter()
-    result = ff.run(study(folder))
+    result = ff.discover(data, target="Ill(true)", known=[KNOWN]) if discover else ff.run(study(data))
     seconds = time.perf_counter() - start
     # Unlike ru_maxrss, this does not inherit the parent's peak.
     peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
     counts = f"{len(result.rules):>8,}{len(result.findings):>10}"
     del result
     start = time.perf_counter()
-    bits = build_matrix(study(folder)).bits.nbytes
+    bits = build_matrix(study(data)).bits.nbytes
     return f"{seconds:>8.1f}{time.perf_counter() - start:>11.1f}{peak / 1e9:>9.2f}{bits / 1e9:>9.2f}{counts}"
 
 
-def main(sizes: list[int]) -> None:
+def append(data: Path, seed: int) -> None:
+    rows = survey(ROWS_A_FILE, seed)
+    if data.is_dir():
+        rows.write_parquet(data / f"{seed:04}.parquet")
+    else:
+        with data.open("ab") as file:
+            rows.write_csv(file, include_header=seed == 0)
+
+
+def main(sizes: list[int], csv: bool, discover: bool) -> None:
     print(
         f"{'rows':>12}{'run s':>8}{'reading s':>11}{'peak GB':>9}{'bits GB':>9}{'rules':>8}{'findings':>10}"
     )
     with tempfile.TemporaryDirectory() as scratch:
-        folder, written = Path(scratch), 0
+        data, written = Path(scratch, "survey.csv" if csv else ""), 0
         for millions in sorted(sizes):
             for seed in range(written, millions):
-                survey(ROWS_A_FILE, seed).write_parquet(folder / f"{seed:04}.parquet")
+                append(data, seed)
             written = millions
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-                print(f"{millions * ROWS_A_FILE:>12,}{child.submit(measure, folder).result()}", flush=True)
+                figures = child.submit(measure, data, discover).result()
+            print(f"{millions * ROWS_A_FILE:>12,}{figures}", flush=True)
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [1, 10])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, default=[1, 10], metavar="MILLIONS")
+    parser.add_argument("--csv", action="store_true")
+    parser.add_argument("--discover", action="store_true")
+    main(**vars(parser.parse_args()))

@@ -80,6 +80,7 @@ def test_a_wrong_definition_is_explained(definition, message):
         ("Born < DATE '1990-01-01'", ["A"]),
         ("Born = '2000-01-01'", ["A"]),
         ("Fit", ["A", "A"]),
+        ("1 = 1", ["A", "b", "C", "A"]),
         ("\"Grade\" IN ('b', 'it''s -- select') OR Age IS NULL", ["b", "A"]),
     ],
 )
@@ -99,6 +100,8 @@ def test_a_wrong_where_is_explained(where, message):
     [
         "Age IN (SELECT Age FROM read_csv('{}'))",
         "Age = (sElEcT max(Age) FROM \"read_csv\"('{}'))",
+        "Age IN (SELECT Age FROM '{}')",
+        "EXISTS (FROM '{}')",
         "EXISTS (FROM read_csv('{}'))",
         "Age IN (WITH t AS (SELECT * FROM read_csv('{}')) TABLE t)",
         "/* ' */ Age IN (SELECT Age FROM read_csv('{}')) /* ' */",

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from fourfold.errors import DataError
 from fourfold.language.syntax import Cedent, Literal
-from fourfold.matrix import batches, columns, tallies
+from fourfold.matrix import batches, columns, parquet, tallies
 from fourfold.matrix.bitstrings import count, ones, pack, unpack
+from fourfold.matrix.profile import describe
+from fourfold.matrix.reading import open_table
 from tests.matrix import naive
 
 
@@ -22,6 +24,8 @@ def random_table(random, rows):
             "real": with_gaps(random.normal(size=rows).round(random.integers(5)).tolist()),
             "whole": random.integers(-3, 4, rows),
             "flag": random.random(rows) < 0.3,
+            "bit": (random.random(rows) < 0.9).astype(np.int8),
+            "late": np.where(np.arange(rows) == 100, -1, random.integers(0, 2, rows)).astype(np.int16),
         }
     )
 
@@ -31,6 +35,7 @@ def small_batches(monkeypatch):
     def shrink():
         monkeypatch.setattr(columns, "BATCH_CELLS", 1600)
         monkeypatch.setattr(columns, "BATCH_ROWS", 168)
+        monkeypatch.setattr(parquet, "BATCH_ROWS", 168)
         monkeypatch.setattr(batches, "_WORTH_THREADS", 50)
 
     return shrink
@@ -54,7 +59,7 @@ def test_bit_strings_match_the_cells(rows, closed):
         "real": [-1 if value is None else naive.bin_of(value, cuts, closed) for value in table["real"]],
         **{
             name: [sorted(set(table[name])).index(value) for value in table[name]]
-            for name in ("whole", "flag")
+            for name in ("whole", "flag", "bit", "late")
         },
         "word": [
             -1 if word is None else matrix.attributes["word"].categories.index(word) for word in table["word"]
@@ -71,7 +76,7 @@ def test_bit_strings_match_the_cells(rows, closed):
 @pytest.mark.parametrize("missing", ["delete", "ignore"])
 def test_truth_follows_three_valued_logic(missing):
     random = np.random.default_rng(0)
-    matrix = naive.build(random_table(random, 100).drop("word", "flag"), missing=missing)
+    matrix = naive.build(random_table(random, 100).select("real", "whole"), missing=missing)
     assert [attribute.hidden for attribute in matrix.attributes.values()] == [missing == "ignore", False]
     rows = pl.DataFrame({name: matrix.codes(name) for name in matrix.attributes}).to_dicts()
 
@@ -91,13 +96,17 @@ def test_truth_follows_three_valued_logic(missing):
 
 
 @pytest.mark.parametrize("where", [None, "whole > 0 OR real < -1", "real > AVG(real)"])
-@pytest.mark.parametrize("form", ["frame", "parquet", "csv", "untidy"])
+@pytest.mark.parametrize("form", ["frame", "parquet", "small files", "csv", "untidy"])
 def test_batches_give_what_one_batch_gives(tmp_path, small_batches, form, where):
     data = table = random_table(np.random.default_rng(1), 1000)
     names, attributes = [*table.columns, "sum"], {"sum": {"expression": "real + whole"}}
     whole = naive.build(table, names, attributes, where=where)
     if form == "parquet":
         table.write_parquet(data := tmp_path / "t.parquet", row_group_size=300)
+    elif form == "small files":
+        data = tmp_path
+        for number, part in enumerate(table.iter_slices(130)):
+            part.write_parquet(tmp_path / f"{number}.parquet")
     elif form != "frame":
         (data := tmp_path / "t.csv").write_text("A title\n" * (form == "untidy") + table.write_csv())
     small_batches()
@@ -125,8 +134,16 @@ def test_bins_of_many_values_do_not_depend_on_batches(monkeypatch, small_batches
     table = pl.DataFrame({"x": np.random.default_rng(3).normal(50, 10, 5000)})
     whole = naive.build(table)
     small_batches()
-    assert naive.build(table.sort("x")).attributes == whole.attributes
+    assert naive.build(table.sort("x")).columns == naive.build(table).columns == whole.columns
     assert 800 < whole.counts("x")[:-1].min() < whole.counts("x").max() < 1200
+
+
+def test_a_tall_column_of_identifiers_is_refused_but_counted(monkeypatch, small_batches):
+    monkeypatch.setattr(tallies, "MOST_VALUES", 2100)
+    small_batches()
+    (column,) = describe(open_table(pl.DataFrame({"x": [f"p{row}" for row in range(5000)]})))
+    assert column.rows == 5000
+    assert "over 2,100 categories" in column.problem
 
 
 def test_a_word_late_in_a_tall_column_is_not_lost(monkeypatch, small_batches):

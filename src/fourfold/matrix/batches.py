@@ -1,6 +1,7 @@
 """Some rows of some columns. A small table is one batch, kept with all that is known of it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Executor
 from typing import TypeVar
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import NDArray
 
 from fourfold.matrix.distinct import Cells, cells_of
 from fourfold.matrix.tallies import Values
-from fourfold.threads import map_slices
 
 Item = TypeVar("Item")
 
@@ -18,9 +18,9 @@ _WORTH_THREADS = 100_000
 
 
 class Batch:
-    def __init__(self, rows: int, threads: bool) -> None:
+    def __init__(self, rows: int, pool: Executor | None) -> None:
         self.rows = rows
-        self.threads = threads
+        self._pool = pool
         self.cells: dict[Hashable, Cells] = {}
         self.values: dict[Hashable, Values] = {}
         """What the distinct cells mean."""
@@ -36,15 +36,11 @@ class Batch:
         return self
 
     def take(self, rows: NDArray[np.int64]) -> "Batch":
-        taken = Batch(len(rows), self.threads)
+        taken = Batch(len(rows), self._pool)
         taken.cells = {name: cells.take(rows) for name, cells in self.cells.items()}
         return taken
 
     def for_each(self, work: Callable[[Item], object], items: Sequence[Item]) -> None:
         """Work on several columns, side by side if that pays."""
-
-        def work_on(some: slice) -> None:
-            for item in items[some]:
-                work(item)
-
-        map_slices(work_on, len(items), 1 if self.threads and self.rows >= _WORTH_THREADS else len(items))
+        side_by_side = len(items) > 1 and self.rows >= _WORTH_THREADS
+        list(self._pool.map(work, items) if self._pool and side_by_side else map(work, items))

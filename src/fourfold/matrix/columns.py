@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -23,16 +24,16 @@ BATCH_CELLS = 1 << 23
 
 
 class Columns:
-    def __init__(self, source: Source, settings: Data, threads: bool) -> None:
+    def __init__(self, source: Source, settings: Data, threads: int) -> None:
         self.source = source
         self.settings = settings
         self.positions = {name: position for position, name in enumerate(column_names(source.header))}
         self.readings: dict[str, Reading] = {}
-        self.are_small = source.rows * len(source.header) <= BATCH_CELLS or (
-            source.in_memory and source.rows <= BATCH_ROWS
-        )
-        self._threads = threads
-        self._whole = Batch(source.rows, threads)
+        few_cells = source.rows * max(len(source.header), 16) <= BATCH_CELLS
+        self.are_small = few_cells or (source.in_memory and source.rows <= BATCH_ROWS)
+        # One pool serves all batches, since every new thread would hold on to memory of its own.
+        self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
+        self._whole = Batch(source.rows, self._pool)
         for name in settings.kinds:
             self.check(name, "`kinds`")
 
@@ -70,6 +71,8 @@ class Columns:
             for name, counts in texts.items():
                 if len(counts) < MOST_VALUES:
                     counts.update(_texts_of(batch.cells[name]))
+            if min(map(len, texts.values())) >= MOST_VALUES:
+                break
         for name, counts in texts.items():
             dtype = example.cells[name].values.dtype
             self.readings[name] = read_text(name, counts, dtype, self.settings, self._usual_decimal)
@@ -99,7 +102,7 @@ class Columns:
         return [self.positions[name] for name in names]
 
     def _batch(self, names: list[str], frame: pl.DataFrame) -> Batch:
-        return Batch(frame.height, self._threads).add(names, frame.get_columns())
+        return Batch(frame.height, self._pool).add(names, frame.get_columns())
 
     @cached_property
     def _namesakes(self) -> dict[str, list[str]]:
@@ -132,5 +135,5 @@ class Columns:
 
 
 def _texts_of(cells: Cells) -> dict[str, int]:
-    counts = zip(as_texts(cells.values), cells.counts.tolist(), strict=True)
+    counts = zip(as_texts(cells.values[:MOST_VALUES]), cells.counts[:MOST_VALUES].tolist(), strict=True)
     return {text: rows for text, rows in counts if text is not None}

@@ -12,9 +12,10 @@ from fourfold.matrix.bitstrings import Words
 Index = NDArray[np.uint32]
 
 _FEW = 500
-_OWN_KEYS = (pl.Int64, pl.Float64)
+_INTEGERS = (pl.Int64, pl.Int32, pl.Int16, pl.Int8, pl.UInt64, pl.UInt32, pl.UInt16, pl.UInt8)
 _ALL_LANES = np.ones(kernels.LANES, np.int64)
 _TRUTH_VALUES = pl.Series([False, True])
+_BITS = pl.Series([0, 1])
 
 
 class Cells:
@@ -33,13 +34,13 @@ class Cells:
 
 
 class Flags(Cells):
-    """A Boolean column without gaps, which is a bit string already."""
+    """A column of only false and true, or 0 and 1, which is a bit string already."""
 
-    def __init__(self, column: pl.Series) -> None:
-        self._rows = len(column)
-        self._true = np.packbits(flags := column.to_numpy(), bitorder="little")
+    def __init__(self, values: pl.Series, flags: NDArray[np.bool_]) -> None:
+        self._rows = len(flags)
+        self._true = np.packbits(flags, bitorder="little")
         true = np.count_nonzero(flags)
-        self.values, self.counts = _TRUTH_VALUES, np.array([self._rows - true, true])
+        self.values, self.counts = values, np.array([self._rows - true, true])
 
     @cached_property
     def index(self) -> Index:  # type: ignore[override]
@@ -57,9 +58,12 @@ class Flags(Cells):
 
 def cells_of(column: pl.Series, index: Index) -> Cells:
     """`index` is room for one number a row."""
-    if isinstance(column.dtype, pl.Boolean) and not column.has_nulls():
-        return Flags(column)
+    dtype, gapless = column.dtype, not column.has_nulls()
+    if gapless and isinstance(dtype, pl.Boolean):
+        return Flags(_TRUTH_VALUES, column.to_numpy())
     keys = _keys(column)
+    if gapless and isinstance(dtype, _INTEGERS) and keys[:64].max() < 2 and keys.max() < 2:
+        return Flags(_BITS, keys.astype(bool))
     # Most columns have few values, and a hash table for those stays in the processor's cache.
     for room, size in ((_FEW, 8192), (len(keys), 2 << len(keys).bit_length())):
         slots, seen = np.zeros(size, np.uint32), np.empty(room + 1, np.uint64)
@@ -72,8 +76,9 @@ def cells_of(column: pl.Series, index: Index) -> Cells:
 
 def _keys(column: pl.Series) -> NDArray[np.uint64]:
     """64 bits for each cell that are equal where the cells are: the number itself, or else a hash."""
-    if not isinstance(column.dtype, _OWN_KEYS) or column.has_nulls():
+    if not isinstance(column.dtype, (pl.Float64, *_INTEGERS)) or column.has_nulls():
         column = column.to_frame().hash_rows()
-    keys = column.to_numpy().view(np.uint64)
+    numbers = column.to_numpy()
+    keys = numbers.view(np.uint64) if numbers.itemsize == 8 else numbers.astype(np.uint64)
     keys.flags.writeable = False  # so that the kernel has one signature
     return keys

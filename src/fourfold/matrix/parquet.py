@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from fourfold.errors import DataError
-from fourfold.matrix.sources import Source
+from fourfold.matrix.sources import BATCH_ROWS, Source
 from fourfold.matrix.texts import show
 
 
@@ -26,7 +26,9 @@ def open_parquet(path: Path) -> Source:
             scan = scan.cast({name: _order(files[0], name) for name in ordered})
         else:
             notes.append(f"The order of {show(ordered)} can be read only with pyarrow. Give it with `order`.")
-    return Source.lazy(scan, schema.names(), scan.select(pl.len()).collect().item(), notes=notes)
+    rows = scan.select(pl.len()).collect().item()
+    # Each seek reads the footers of the files before it, which would add up over many small files.
+    return Source.lazy(scan, schema.names(), rows, notes=notes, seekable=rows >= BATCH_ROWS * len(files))
 
 
 def _ordered_in_pandas(file: Path, schema: pl.Schema) -> list[str]:

@@ -17,6 +17,7 @@ from fourfold.matrix.opening import open_source
 from fourfold.matrix.readings import AS_TEXT, Reading, read_typed
 from fourfold.matrix.tallies import Tally, Values
 from fourfold.study.model import Data, Definition
+from fourfold.threads import cores
 
 MAX_ROWS = 2**31 - 1
 """The miner counts in 32 bits."""
@@ -42,7 +43,7 @@ def open_table(data: object = None, settings: Data | None = None, threads: int |
             f"The table has {source.rows:,} rows, and the limit is {MAX_ROWS:,}. Use a part of it."
         )
     path = Path(os.path.expanduser(data)).absolute() if isinstance(data, str | os.PathLike) else None
-    return Table(Columns(source, settings.model_copy(update={"path": path}), threads != 1))
+    return Table(Columns(source, settings.model_copy(update={"path": path}), threads or cores()))
 
 
 class Table:
@@ -128,6 +129,9 @@ class Table:
         return batch.values[field], batch.cells[field]
 
     def _add_to_tally(self, tallies: dict[Field, Tally], batch: Batch, field: Field) -> None:
+        if field in tallies and tallies[field].is_closed:
+            tallies[field] = tallies[field].with_unsorted(batch.rows)
+            return
         values, cells = self.decode(batch, field)
         tally = Tally.of(values, cells.counts)
         tallies[field] = tallies[field] + tally if field in tallies else tally
@@ -155,4 +159,4 @@ class Table:
                 raise DataError(problem)
         cells = {name: batch.cells[name] for name in sql.columns}
         typed = {name: self.reading(name).typed(own.values)[own.index] for name, own in cells.items()}
-        return pl.DataFrame(typed, height=batch.rows)
+        return pl.DataFrame(typed or None, height=batch.rows)

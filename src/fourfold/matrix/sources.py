@@ -24,6 +24,8 @@ class Source:
     notes: list[str] = field(default_factory=list)
     separator: str | None = None
     in_memory: bool = True
+    seekable: bool = False
+    """Whether any run of rows is quick to reach. A stream reads far ahead, and so takes more memory."""
 
     @classmethod
     def of(cls, frame: pl.DataFrame, header: list[str] | None = None, **details: Any) -> "Source":
@@ -43,6 +45,8 @@ class Source:
             frame = self.select(positions)
             if isinstance(frame, pl.DataFrame):
                 yield from frame.iter_slices(rows)
+            elif self.seekable:
+                yield from (frame.slice(start, rows).collect() for start in range(0, self.rows, rows))
             else:
                 yield from frame.collect_batches(chunk_size=rows)
 

@@ -1,6 +1,6 @@
 """How often each value of a column occurs, summed over batches in bounded memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,38 +22,49 @@ class Tally:
     gaps: int
     exact: bool = True
     """False past `MOST_VALUES`: numbers have then lost their last digits, and texts their tail."""
+    lost: int = 0
+    """How many binary digits the numbers have lost."""
 
     @classmethod
-    def of(cls, values: Values, counts: NDArray[np.int64]) -> "Tally":
-        known = values == values if values.dtype == float else np.not_equal(values, None)  # type: ignore[call-overload]
+    def of(cls, values: Values, counts: NDArray[np.int64], lost: int = 0) -> "Tally":
+        numbers = values.dtype == float
+        known = values == values if numbers else values != np.array(None)
         gaps = int(counts[~known].sum())
         known &= counts > 0
         values, counts = values[known], counts[known]
-        order = values.argsort(kind="stable")
-        return cls(*_merge(values[order], counts[order]), gaps)._bounded()
+        order = values.argsort(kind=None if numbers else "stable")
+        values, counts = _merge(values[order], counts[order])
+        if not numbers and len(values) > MOST_VALUES:
+            return cls(values[:MOST_VALUES], np.add.reduceat(counts, range(MOST_VALUES)), gaps, exact=False)
+        # Cutting off binary digits gives the same tally however the rows were split into batches.
+        if numbers and (lost := max(lost, _digits_to_lose(values))):
+            values, counts = _merge((values.view(np.int64) >> lost << lost).view(float), counts)
+        return cls(values, counts, gaps, not lost, lost)
 
     @property
     def rows(self) -> int:
         return int(self.counts.sum()) + self.gaps
 
-    def __add__(self, other: "Tally") -> "Tally":
-        both = Tally.of(np.append(self.values, other.values), np.append(self.counts, other.counts))
-        exact = self.exact and other.exact and both.exact
-        return Tally(both.values, both.counts, self.gaps + other.gaps, exact)
+    @property
+    def is_closed(self) -> bool:
+        """Whether it is of more texts than any attribute can have, so that sorting others in is of no use."""
+        return not self.exact and not self.lost
 
-    def _bounded(self) -> "Tally":
-        values, counts = self.values, self.counts
-        if len(values) <= MOST_VALUES:
-            return self
-        if values.dtype != float:
-            counts = np.append(counts[: MOST_VALUES - 1], counts[MOST_VALUES - 1 :].sum())
-            return Tally(values[:MOST_VALUES], counts, self.gaps, exact=False)
-        # Cutting off binary digits gives the same tally however the rows were split into batches.
-        lost = 0
-        while len(values) > MOST_VALUES:
-            lost += 2
-            values, counts = _merge((values.view(np.int64) >> lost << lost).view(float), counts)
-        return Tally(values, counts, self.gaps, exact=False)
+    def with_unsorted(self, rows: int) -> "Tally":
+        return replace(self, counts=np.append(self.counts[:-1], self.counts[-1] + rows))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        values, counts = np.append(self.values, other.values), np.append(self.counts, other.counts)
+        both = Tally.of(values, counts, max(self.lost, other.lost))
+        return replace(both, gaps=self.gaps + other.gaps, exact=self.exact and other.exact and both.exact)
+
+
+def _digits_to_lose(values: Values) -> int:
+    """The fewest that leave `MOST_VALUES` of these sorted numbers apart."""
+    if len(values) <= MOST_VALUES:
+        return 0
+    bits = values.view(np.uint64)
+    return int(np.partition(bits[1:] ^ bits[:-1], -MOST_VALUES)[-MOST_VALUES]).bit_length()
 
 
 def _merge(values: Values, counts: NDArray[np.int64]) -> tuple[Values, NDArray[np.int64]]:
