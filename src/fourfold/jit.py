@@ -67,12 +67,10 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 @cache
 def _digest(module: str) -> str:
-    """A fingerprint of a module that holds compiled code, and of those that it imports."""
+    """A fingerprint of a module and, if it holds compiled code, of those that it imports from."""
     source = Path(__file__).parent.joinpath(*module.split(".")[1:]).with_suffix(".py").read_bytes()
-    if module == __name__:
-        return sha256(source).hexdigest()
     imports = [name.decode() for name in re.findall(rb"^from (fourfold\.\S+) import", source, re.MULTILINE)]
-    return sha256(source + "".join(map(_digest, imports)).encode()).hexdigest() if __name__ in imports else ""
+    return sha256(source + "".join(map(_digest, imports if __name__ in imports else ())).encode()).hexdigest()
 
 
 @cache

@@ -3,14 +3,17 @@
 import numpy as np
 
 from fourfold.jit import Record, inline
+from fourfold.matrix.bitstrings import words_for
 from fourfold.miner.layout import Job, Plan, Space
 from fourfold.miner.testing import extend_path
-from fourfold.miner.words import WORD, address, count, lowest_bit, project, subtract, unite, words_for
+from fourfold.miner.words import WORD, address, count, lowest_bit, project, subtract, unite
 from fourfold.rules.evaluation import popcount
 
 # Projecting a word costs about as much as counting it this many times.
 _PROJECTION_COST = 3
 _SHORT = 4
+
+_words_for = inline(words_for)
 
 
 @inline
@@ -135,8 +138,8 @@ def _shrink(plan: Plan, job: Job, space: Space, depth: int) -> int:
     if counts <= cost:
         return 0
     mask, back = frame.focus_possible, frame.focus_possible + WORD * frame.front
-    front = words_for(count(mask, mask, mask, frame.front))
-    words = front + words_for(count(back, back, back, frame.words - frame.front))
+    front = _words_for(count(mask, mask, mask, frame.front))
+    words = front + _words_for(count(back, back, back, frame.words - frame.front))
     stride = words + 1
     end = address(space.arena) + WORD * len(space.arena)
     if counts * (frame.words - words) <= cost * frame.words or frame.free + WORD * stride * listed > end:

@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from fourfold.jit import inline, never_inline, subroutine
-from fourfold.matrix import bitstrings
+from fourfold.matrix.bitstrings import Words
 from fourfold.rules.evaluation import popcount
 
 WORD = 8
@@ -23,7 +23,7 @@ _TOGETHER = 48
 
 
 @inline
-def address(string: bitstrings.Words) -> int:
+def address(string: Words) -> int:
     return np.int64(string.ctypes.data)  # type: ignore[return-value]
 
 
@@ -101,9 +101,6 @@ def lowest_bit(bits: int) -> int:
     return int(popcount(np.uint64((bits & -bits) - 1)))
 
 
-words_for = inline(bitstrings.words_for)
-
-
 @subroutine
 def project(sources: NDArray[np.int64], mask: int, start: int, stop: int, target: int, stride: int) -> None:
     """Copy words `start` to `stop` of each source, keeping only the rows of `mask`.
@@ -111,9 +108,8 @@ def project(sources: NDArray[np.int64], mask: int, start: int, stop: int, target
     The copies lie `stride` words apart from `target` on, and may spill into one word past their end.
     """
     for first in range(0, len(sources), _TOGETHER):
-        _project(
-            sources[first : first + _TOGETHER], mask, start, stop, target + WORD * stride * first, stride
-        )
+        some = sources[first : first + _TOGETHER]
+        _project(some, mask, start, stop, target + WORD * stride * first, stride)
 
 
 @inline
