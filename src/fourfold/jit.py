@@ -23,11 +23,16 @@ Records = NDArray[Any]
 # which would otherwise cost more than the arithmetic in a tight loop.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
+_say_once = cache(notice)
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, once, and cache it on disk. It may not allocate arrays."""
     compiled = numba.njit(**_OPTIONS)(function)
-    compiled._cache = _Cache(function)
+    try:
+        compiled._cache = _Cache(function)
+    except RuntimeError:  # Neither the package's folder nor the user's home can be written.
+        _say_once("Compiling for this processor. To keep the result, set NUMBA_CACHE_DIR to a folder.")
     return cast(Function, compiled)
 
 
@@ -61,7 +66,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         # Numba would first load its whole compiler, which takes longer than most runs.
         loaded = self._load_overload(signature, context)
         if loaded is None:
-            _announce_compiling()
+            _say_once("Compiling for this processor. This happens once and takes up to half a minute.")
         return loaded
 
 
@@ -71,8 +76,3 @@ def _digest(module: str) -> str:
     source = Path(__file__).parent.joinpath(*module.split(".")[1:]).with_suffix(".py").read_bytes()
     imports = [name.decode() for name in re.findall(rb"^from (fourfold\.\S+) import", source, re.MULTILINE)]
     return sha256(source + "".join(map(_digest, imports if __name__ in imports else ())).encode()).hexdigest()
-
-
-@cache
-def _announce_compiling() -> None:
-    notice("Compiling for this processor. This happens once and takes up to half a minute.")
