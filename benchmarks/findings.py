@@ -31,6 +31,7 @@ class World:
     known: list[str] = field(default_factory=list)
     planted: list[set[str]] = field(default_factory=list)
     log_odds: np.ndarray | float = -1.2
+    target: str = TARGET
 
     def add(self, name: str, values: np.ndarray, gaps: float | np.ndarray = 0) -> np.ndarray:
         self.columns[name], self.gaps[name] = values, self.rng.random(self.rows) < gaps
@@ -49,7 +50,7 @@ class World:
         return self.add(name, np.where(self.rng.random(self.rows) < chance, "yes", "no")) == "yes"
 
     def know(self, cause: str, effect: np.ndarray, relation: str = "raises") -> None:
-        self.known.append(f"{cause} {relation} {TARGET}")
+        self.known.append(f"{cause} {relation} {self.target}")
         self.log_odds = self.log_odds + effect - effect.mean()
 
     def plant(self, names: str, effect: np.ndarray) -> None:
@@ -61,7 +62,10 @@ class World:
         for i in (1, 2):
             self.number(f"Reading{i}", gaps=0.03)
             self.category(f"Batch{i}", "pqrs")
-        self.flag("Event", 1 / (1 + np.exp(-self.log_odds)))
+        if self.target == TARGET:
+            self.flag("Event", 1 / (1 + np.exp(-self.log_odds)))
+        else:
+            self.add(self.target, np.digitize(self.rng.logistic(self.log_odds, 1, self.rows), [-2, -1, 0.5]))
         return pl.DataFrame(self.columns).with_columns(
             pl.when(~pl.Series(gaps)).then(name).alias(name) for name, gaps in self.gaps.items()
         )
@@ -156,19 +160,121 @@ def proxies(world: World) -> None:
     world.plant("Heat Job", 1.4 * ((heat > 0.55) & (world.category("Job", "abcd") == "a")))
 
 
+def twins(world: World) -> None:
+    """A U-shaped known cause and a new one, each with a proxy that is almost a copy."""
+    weight = world.number("Weight")
+    world.know("Weight", 0.5 * weight**2, "affects")
+    world.add("Girth", (weight + world.noise(0.1)).round(2))
+    world.flag("Extreme", 0.02 + 0.95 * (abs(weight) > 1.5))
+    salt = world.number("Salt")
+    world.plant("Salt", 0.6 * salt)
+    world.add("Sodium", (salt + world.noise(0.3)).round(2))
+    world.plant("Job Town", 1.2 * _both(world.category("Job", "abc"), world.category("Town", "abcd")))
+
+
+def nominal(world: World) -> None:
+    """A known cause with 80 categories of uneven size, and a new one with 25."""
+    sizes = 1 / np.arange(3, 83)
+    clinic = world.rng.choice(80, world.rows, p=sizes / sizes.sum())
+    world.add("Clinic", np.char.add("c", clinic.astype(str)))
+    quality = world.rng.normal(0, 0.7, 80)[clinic]
+    world.know("Clinic", quality, "affects")
+    world.add("Wait", (quality + world.noise(0.3)).round(2))
+    world.add("County", np.char.add("k", (clinic // 8).astype(str)))
+    trade = world.rng.integers(0, 25, world.rows)
+    world.add("Trade", np.char.add("t", trade.astype(str)))
+    world.plant("Trade", world.rng.normal(0, 0.4, 25)[trade])
+    world.plant("Night Alone", 1.0 * (world.flag("Night", 0.4) & world.flag("Alone", 0.4)))
+
+
+def bands(world: World) -> None:
+    """Pockets in the middle of a scale, such as one ward among those that are numbered."""
+    world.know("Age", 0.5 * world.number("Age"))
+    ward, hour = (
+        world.add(name, world.rng.integers(0, n, world.rows)) for name, n in (("Ward", 6), ("Hour", 24))
+    )
+    world.plant("Ward Night", 1.3 * (world.flag("Night", 0.4) & (ward == 2)))
+    world.plant("Hour Job", 1.3 * ((world.category("Job", "abc") == "a") & (abs(hour - 13) < 4)))
+
+
+def unaided(world: World) -> None:
+    """No knowledge, strong causes with proxies, and two pockets that share an attribute."""
+    age, smoker = world.number("Age"), world.flag("Smoker", 0.3)
+    world.plant("Age", 0.9 * age)
+    world.add("Tenure", (age + world.noise(0.5)).round(2))
+    world.plant("Smoker", 1.0 * smoker)
+    world.flag("Cough", 0.1 + 0.6 * smoker)
+    job = world.category("Job", "abcd")
+    world.plant("Job Smoker", 1.2 * ((job == "a") & smoker))
+    world.plant("Job Town", -1.4 * _both(world.category("Town", "abc"), job))
+
+
+def risks(world: World) -> None:
+    """Causes that add to the risk, where the model has them multiply the odds."""
+    age, load = (world.add(name, world.rng.random(world.rows).round(2)) for name in ("Age", "Load"))
+    smoker = world.flag("Smoker", 0.3)
+    pocket = _both(world.category("Job", "abc"), world.category("Town", "abcd")) & (not world.null)
+    risk = 0.02 + 0.3 * age + 0.2 * load + 0.2 * smoker + 0.25 * pocket
+    world.known += [f"{cause} raises {TARGET}" for cause in ("Age", "Load", "Smoker(yes)")]
+    world.log_odds = np.log(risk / (1 - risk))
+    world.add("Tenure", (age + world.noise(0.15)).round(2))
+    world.plant("Salt", 0.3 * world.number("Salt"))
+    world.plant("Job Town", np.zeros(1))  # It is part of the risk already.
+
+
+def joint(world: World) -> None:
+    """Two known causes with proxies, and a pocket where both are high."""
+    age, weight = world.number("Age"), world.number("Weight")
+    world.know("Age", 0.6 * age)
+    world.know("Weight", 0.5 * weight)
+    world.flag("Retired", 1 / (1 + np.exp(3 - 4 * age)))
+    world.add("Girth", (weight + world.noise(0.4)).round(2))
+    world.plant("Age Weight", 1.3 * ((age > 0.4) & (weight > 0.5)))
+
+
+def graded(world: World) -> None:
+    """A target with four grades, given as a bare column."""
+    world.target = "Grade"
+    age = world.number("Age")
+    world.know("Age", 0.7 * age)
+    world.add("Tenure", (age + world.noise(0.5)).round(2))
+    world.plant("Salt", 0.3 * world.number("Salt"))
+    world.plant("Sport", -0.5 * world.flag("Sport", 0.4))
+    world.plant("Job Town", 1.2 * _both(world.category("Job", "abc"), world.category("Town", "abcd")))
+
+
 def _both(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (first == "a") & (second == "b")
 
 
 Scenario = Callable[[World], None]
-SCENARIOS = {each.__name__: each for each in (skewed, curved, boolean, gaps, pockets, rare, proxies)}
+SCENARIOS = {
+    each.__name__: each
+    for each in (
+        skewed,
+        curved,
+        boolean,
+        gaps,
+        pockets,
+        rare,
+        proxies,
+        twins,
+        nominal,
+        bands,
+        unaided,
+        risks,
+        joint,
+        graded,
+    )
+}
 
 
 def trial(scenario: Scenario, seed: int, rows: int, null: bool) -> tuple[int, int, int]:
     """The effects planted, those found, and the other findings."""
     world = World(np.random.default_rng([seed, null]), rows, null)
     scenario(world)
-    reported = [set(each.attributes) for each in ff.discover(world.table(), TARGET, world.known).findings]
+    findings = ff.discover(world.table(), world.target, world.known).findings
+    reported = [set(each.attributes) for each in findings]
     found = sum(effect in reported for effect in world.planted)
     return len(world.planted), found, len(reported) - found
 

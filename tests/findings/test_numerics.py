@@ -81,11 +81,12 @@ def test_no_single_move_improves_a_choice(seed):
     columns = rng.normal(size=(12, 300)) + rng.normal(size=300)
     response = rng.normal(0, 0.3, 12) @ columns + rng.normal(size=300)
     table, family = np.vstack([columns, response]), np.arange(12) // 2
-    menu = Menu(family, table @ table.T, np.full(6, 15.0), np.eye(6, dtype=int), least=0, room=12)
+    prices, tolls, rivals = np.full(6, 15.0), rng.choice([0.0, 4.0], 12), np.zeros((6, 6), bool)
+    menu = Menu(family, table @ table.T, prices, tolls, rivals, np.eye(6, dtype=int), least=0, room=12)
     choice = choose(Choice(menu, menu.products, np.zeros(12, bool)), np.ones(12, bool))
 
     def cost(chosen):
-        price = (15 - DETAIL) * len(set(family[chosen])) + DETAIL * chosen.sum()
+        price = (15 - DETAIL) * len(set(family[chosen])) + (DETAIL + tolls) @ chosen
         return naive.residual_squares(columns[chosen], response) + price
 
     assert choice.chosen.any()

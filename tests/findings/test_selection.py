@@ -212,3 +212,42 @@ def test_a_stopped_search_and_a_sample_are_owned_up_to(monkeypatch):
     stopped, sampled = result.summary.finding_notes
     assert "stopped" in stopped
     assert "12,000 of the 20,000 rows" in sampled
+
+
+def test_a_pocket_in_the_middle_of_a_scale_is_reported_as_that_band():
+    made = world(10_000)
+    worlds.bands(made)
+    groups = [finding.group for finding in ff.discover(made.table(), worlds.TARGET, made.known).findings]
+    assert "Ward(2) & Night(yes)" in groups
+
+
+def test_the_rare_categories_of_a_known_cause_are_allowed_for():
+    made = world(12_000)
+    clinic = made.rng.integers(0, 300, made.rows)
+    quality = made.noise(0.8)[clinic]
+    made.add("Clinic", np.char.add("c", clinic.astype(str)))
+    made.know("Clinic", quality, "affects")
+    made.add("Wait", quality.round(2))
+    assert not ff.run(study("Wait", knowledge=made.known), made.table()).findings
+
+
+def test_causes_that_add_to_the_risk_make_no_pockets():
+    made = worlds.World(np.random.default_rng(0), 60_000, null=True)
+    worlds.risks(made)
+    result = ff.discover(made.table(), worlds.TARGET, made.known, exclude=["Reading1", "Reading2", "Salt"])
+    assert not result.findings
+    assert "do not simply multiply" in result.summary.finding_notes[0]
+
+
+def test_only_one_of_two_nearly_equal_scales_is_an_influence():
+    made = world(8000)
+    rate = made.number("Rate")
+    made.plant("Rate", 2.0 * rate)
+    made.plant("Index", -1.2 * made.add("Index", (rate + made.noise(0.36)).round(2)))
+    assert reported(ff.run(study("Rate", "Index"), made.table())) == [{"Rate"}]
+
+
+def test_a_flag_cut_from_the_target_restates_it_at_every_cut():
+    result = ff.discover(ff.nhanes().select("Systolic", "Hypertension", "Age"), "Systolic")
+    assert reported(result) == [{"Age"}]
+    assert verdicts(result)["Hypertension"].verdict == "restates"

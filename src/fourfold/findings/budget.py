@@ -9,11 +9,11 @@ import numpy as np
 
 from fourfold.findings.questions import Evidence
 from fourfold.findings.stepwise import DETAIL
-from fourfold.findings.surprise import Floats, critical_square
+from fourfold.findings.surprise import Floats, adjusted_p, critical_square
 from fourfold.findings.terms import Family
 
-# Whether a value is missing is never a finding, so allowing for it needs no share of alpha.
-_GAPS = 12.0
+# Gaps and the bend are never findings, so allowing for them needs no share of alpha.
+_ALLOWANCE = 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,11 @@ class Budget:
             return float(self.log_tests[: len(family.names) + 1].max())
         return log(2 * max(self.pairs * len(self.evidence.variables[family.names[0]].shapes), 1))
 
+    def p_adjusted(self, family: Family, strength: float) -> float:
+        return float(f"{adjusted_p(max(strength, 0) ** 0.5, self.family_log_tests(family)):.2g}")
+
     def price(self, family: Family) -> float:
         """The fall in deviance at which a family becomes significant."""
-        if family.kind in ("known", "gaps"):
-            return DETAIL if family.kind == "known" else _GAPS
+        if family.kind in ("known", "gaps", "bend"):
+            return DETAIL if family.kind == "known" else _ALLOWANCE
         return float(critical_square(self.evidence.settings.alpha, self.family_log_tests(family)))

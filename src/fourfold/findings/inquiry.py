@@ -72,7 +72,8 @@ class Inquiry:
     def findings(self) -> dict[Family, Finding]:
         claims = (family for family in self.model.families if family.kind in ("influence", "pocket"))
         described = {
-            family: describe(self.model, family, self.search.p_adjusted(family)) for family in claims
+            family: describe(self.model, family, self.budget.p_adjusted(family, self.strength(family)))
+            for family in claims
         }
         return {family: finding for family, finding in described.items() if finding}
 

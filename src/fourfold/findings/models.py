@@ -34,13 +34,17 @@ class Model:
         mine = self.families[family]
         return np.asarray(np.dot(self.fit.coefficients[mine].astype(np.float32), self.fit.design[mine]))
 
+    def details(self, family: Family) -> float:
+        """The price of a family's further terms and fitted edges."""
+        return sum(DETAIL + term.toll for term in self.terms if term.family == family) - DETAIL
+
     def strength(self, family: Family, price: float) -> float:
         """How far a family lowers the deviance, less the price of its details.
 
         Small counts and separation mislead Wald's estimate, so it is trusted only far above the price.
         """
         mine = self.families[family]
-        details = DETAIL * (int(mine.sum()) - 1)
+        details = self.details(family)
         rough = self.fit.wald(mine) - details
         return rough if rough > 3 * price else self.fit.likelihood_ratio(mine) - details
 

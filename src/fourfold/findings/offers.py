@@ -5,6 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
+from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
 from fourfold.findings.regression import Column, Fit, gram
 from fourfold.findings.shapes import Variable
@@ -27,6 +28,16 @@ def jump(family: Family, variable: Variable, fit: Fit) -> Iterator[Term]:
     if variable.attribute.edges and variable.shapes:
         level = int(np.abs(np.cumsum(variable.by_level(fit.residuals)))[:-1].argmax())
         yield Term(family, ("jump", level), variable.column(np.arange(len(variable.values)) > level))
+
+
+def bend(model: Model) -> Iterator[Term]:
+    """Strong causes seldom multiply the odds exactly. Unless that is allowed for, their corners look new."""
+    fit, causes = model.fit, frozenset(family for family in model.families if family.names)
+    # With just two yes-or-no causes, the bend would be the same thing as their pocket.
+    if len(causes) > 1 and len(model.terms) > 3:
+        square = np.minimum((fit.log_odds - np.average(fit.log_odds, weights=fit.weights)) ** 2, 25) / 4
+        straight = fit.covariance @ (fit.design @ (square * fit.weights))
+        yield Term(Family("bend", ()), causes, square - straight.astype(np.float32) @ fit.design)
 
 
 def stand_ins(question: Question, effects: Mapping[Family, Column]) -> Iterator[Term]:

@@ -4,36 +4,40 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from fourfold.findings.edges import best_span, is_cut, is_stretch, nearest_literal
 from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
 from fourfold.findings.regression import Column, Mask
-from fourfold.findings.terms import Family, Term
+from fourfold.findings.terms import Family, Span, Term
 from fourfold.language.syntax import Cedent, Literal
 
 
-def pocket(question: Question, cedent: Cedent, edges: Mapping[str, int] | None = None) -> Term:
+def pocket(question: Question, cedent: Cedent, spans: Mapping[str, Span] | None = None) -> Term:
     names = tuple(sorted(cedent.attributes))
-    edges = {name: level for name, level in (edges or {}).items() if name in names}
-    corner = frozenset(
-        (each.attribute.name, -(each.mask & 1) if _is_cut(each) else each.mask) for each in cedent
-    )
+    spans = {name: span for name, span in (spans or {}).items() if name in names}
+    corner = frozenset((literal.attribute.name, _place(literal)) for literal in cedent)
     family = Family("pocket", names, corner) if len(names) > 1 else question.family(names[0])
-    return Term(family, (cedent, frozenset(edges.items())), _rows(question, cedent, edges), cedent, edges)
+    return Term(family, (cedent, frozenset(spans.items())), _rows(question, cedent, spans), cedent, spans)
 
 
-def _rows(question: Question, cedent: Cedent, edges: Mapping[str, int]) -> Mask:
-    moved = [literal for literal in cedent if literal.attribute.name in edges]
-    rows = question.evidence.true(
-        Cedent(tuple(clause for clause in cedent.clauses if clause[0] not in moved))
-    )
-    for cut in moved:
-        variable = question.evidence.variables[cut.attribute.name]
-        rows &= variable.known & ((variable.levels <= edges[cut.attribute.name]) == bool(cut.mask & 1))
+def _place(literal: Literal) -> int | str:
+    if is_cut(literal):
+        return "low" if literal.mask & 1 else "high"
+    return "middle" if is_stretch(literal) else literal.mask
+
+
+def _rows(question: Question, cedent: Cedent, spans: Mapping[str, Span]) -> Mask:
+    moved = [name for name in cedent.attributes if name in spans]
+    fixed = (clause for clause in cedent.clauses if clause[0].attribute.name not in moved)
+    rows = question.evidence.true(Cedent(tuple(fixed)))
+    for name in moved:
+        (start, stop), levels = spans[name], question.evidence.variables[name].levels
+        rows &= (levels >= start) & (levels < stop)
     return rows
 
 
 def rivals(model: Model, family: Family, listed: Sequence[Term]) -> Iterator[Term]:
-    """What might beat a chosen pocket: other edges, a literal fewer or turned round, or a look-alike."""
+    """What might beat a chosen pocket: other edges, a literal dropped, turned or narrowed, a look-alike."""
     question, fit = model.question, model.fit
     own = [term for term in model.chosen if term.family == family and term.cedent]
     if not own:
@@ -43,18 +47,18 @@ def rivals(model: Model, family: Family, listed: Sequence[Term]) -> Iterator[Ter
     cedent = term.cedent or Cedent()
     if (unknown := question.evidence.unknown(cedent)).any():
         yield Term(family, ("unknown", cedent), unknown)
-    shorter = [pocket(question, _swap(cedent, each, None), term.edges) for each in cedent if len(cedent) > 2]
+    shorter = [pocket(question, _swap(cedent, each, None), term.spans) for each in cedent if len(cedent) > 1]
     for rival in (term, *shorter, *_look_alikes(term, listed)):
         yield from (rival, _tuned(model, rival, alone))
     without_parts = _unexplained(model, family.names)
-    for cut in _cuts(cedent):
-        turned = pocket(question, _swap(cedent, cut, _opposite(cut)), term.edges)
-        yield from (turned, _tuned(model, turned, without_parts))
+    yield _tuned(model, term, without_parts)
+    for cut in filter(is_cut, _conjuncts(cedent)):
+        yield from (turned := _turned(question, term, cut), _tuned(model, turned, without_parts))
 
 
 def sharpened(model: Model, term: Term, price: float) -> Iterator[Term]:
     """A significant newcomer with its best edges. With blurred ones it could lose to its parts."""
-    if term.family.kind == "pocket" and any(literal.attribute.edges for literal in term.cedent or ()):
+    if term.family.kind == "pocket" and any(map(is_stretch, term.cedent or ())):
         unexplained = _unexplained(model, term.family.names)
         if _gain(term, unexplained, model.fit.weights) > price:
             yield _tuned(model, term, unexplained)
@@ -72,12 +76,19 @@ def _gain(term: Term, residuals: Column, weights: Column) -> float:
 
 
 def _tuned(model: Model, term: Term, residuals: Column) -> Term:
-    names = [
-        cut.attribute.name for cut in _cuts(term.cedent or Cedent()) if len(cut.attribute.categories) > 2
-    ]
+    names = [each.attribute.name for each in filter(is_stretch, _conjuncts(term.cedent or Cedent()))]
     for name in names + names[:-1]:
-        term = _with_best_edge(model.question, term, name, residuals, model.fit.weights)
+        term = _with_best_span(model.question, term, name, residuals, model.fit.weights)
     return term
+
+
+def _turned(question: Question, term: Term, cut: Literal) -> Term:
+    """With the other end of one scale."""
+    name, spans = cut.attribute.name, dict(term.spans)
+    if name in spans:
+        start, stop = spans[name]
+        spans[name] = (stop, len(question.evidence.variables[name].values)) if cut.mask & 1 else (0, start)
+    return pocket(question, _swap(term.cedent or Cedent(), cut, Literal(cut.attribute, (~cut).mask)), spans)
 
 
 def _look_alikes(term: Term, listed: Sequence[Term]) -> list[Term]:
@@ -93,8 +104,8 @@ def _look_alikes(term: Term, listed: Sequence[Term]) -> list[Term]:
     return [other for other in sorted(others, key=overlap)[-3:] if overlap(other) > 0.3]
 
 
-def _cuts(cedent: Cedent) -> list[Literal]:
-    return [clause[0] for clause in cedent.clauses if len(clause) == 1 and _is_cut(clause[0])]
+def _conjuncts(cedent: Cedent) -> list[Literal]:
+    return [clause[0] for clause in cedent.clauses if len(clause) == 1]
 
 
 def _swap(cedent: Cedent, old: Literal, new: Literal | None) -> Cedent:
@@ -102,32 +113,16 @@ def _swap(cedent: Cedent, old: Literal, new: Literal | None) -> Cedent:
     return Cedent(tuple(filter(None, clauses)))
 
 
-def _opposite(literal: Literal) -> Literal:
-    return Literal(literal.attribute, (~literal).mask)
-
-
-def _is_cut(literal: Literal) -> bool:
-    """Whether it is one end of a scale. Any two categories make a scale."""
-    attribute, left = literal.attribute, (literal if literal.mask & 1 else ~literal).mask
-    is_scale = attribute.ordinal or len(attribute.categories) == 2
-    return is_scale and not attribute.hidden and not left & (left + 1)
-
-
-def _with_best_edge(question: Question, term: Term, name: str, unexplained: Column, weights: Column) -> Term:
+def _with_best_span(question: Question, term: Term, name: str, unexplained: Column, weights: Column) -> Term:
     """The true edge seldom falls on a bin's. Unless the model finds it, proxies fill the strip between."""
     variable, cedent = question.evidence.variables[name], term.cedent or Cedent()
-    cut = next(literal for literal in cedent if literal.attribute.name == name)
-    rest = _rows(question, _swap(cedent, cut, None), term.edges)
-    below = np.cumsum(
-        [variable.by_level(each, np.flatnonzero(rest)) for each in (unexplained, weights)], axis=1
-    )
-    if below.shape[1] < 2:
+    if len(variable.values) < 2:
         return term
-    excess, spread = (below if cut.mask & 1 else below[:, -1:] - below)[:, :-1]
-    level = int(np.argmax(excess**2 / (spread + 1)))
-
-    passed, bins = variable.frequencies[: level + 1].sum(), np.cumsum(variable.rows_by_category)[:-1]
-    left = Literal(cut.attribute, (2 << int(np.abs(bins - passed).argmin())) - 1)
-    edges = {other: at for other, at in term.edges.items() if other != name}
-    nearest = _swap(cedent, cut, left if cut.mask & 1 else _opposite(left))
-    return pocket(question, nearest, edges if passed in bins else edges | {name: level})
+    old = next(literal for literal in cedent if literal.attribute.name == name)
+    rest = np.flatnonzero(_rows(question, _swap(cedent, old, None), term.spans))
+    span = best_span(old, variable.by_level(unexplained, rest), variable.by_level(weights, rest))
+    new, is_exact = nearest_literal(variable, span)
+    spans = {other: each for other, each in term.spans.items() if other != name}
+    return pocket(
+        question, _swap(cedent, old, new), spans if is_exact and is_cut(new) else spans | {name: span}
+    )

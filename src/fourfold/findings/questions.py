@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from fourfold.findings.regression import Fit, Mask
+from fourfold.findings.regression import Fit, Mask, gram
 from fourfold.findings.shapes import Variable
 from fourfold.findings.terms import OVERALL, Family, Term
 from fourfold.knowledge.items import Item
@@ -17,6 +17,8 @@ from fourfold.language.syntax import Cedent
 from fourfold.matrix.bitstrings import unpack
 from fourfold.matrix.matrix import Matrix
 from fourfold.study.model import FindingsSettings
+
+_TWINS = 0.92
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,14 @@ class Evidence:
     def variables(self) -> dict[str, Variable]:
         attributes = self.matrix.attributes.values()
         return {each.name: Variable(self.matrix, each, self.settings.min_rows) for each in attributes}
+
+    @cached_property
+    def twins(self) -> list[tuple[str, str]]:
+        """The pairs of scales that measure nearly the same thing. Only one of two can be an influence."""
+        scales = {name: each.column(each.ranks) for name, each in self.variables.items() if each.has_trend}
+        names, products = list(scales), gram(list(scales.values()), np.ones(self.matrix.rows, np.float32))
+        alike = products**2 > _TWINS**2 * np.outer(products.diagonal(), products.diagonal())
+        return [(names[i], names[j]) for i, j in np.argwhere(alike) if i != j]
 
     def cedent(self, text: str) -> Cedent:
         return parse_cedent(text, self.matrix.attributes)
@@ -105,9 +115,13 @@ class Question:
         for family, (cause, _) in self.causes.items():
             if isinstance(cause, Cedent):
                 yield Term(family, None, self.evidence.true(cause))
-                continue
-            for piece, column in enumerate(self.evidence.variables[cause.name].spline(self.events)):
-                yield Term(family, ("piece", piece), column)
+            elif (variable := self.evidence.variables[cause.name]).known.any():
+                columns = (
+                    variable.spline(self.events)
+                    if cause.ordinal
+                    else variable.categories(self.tested, self.hits)
+                )
+                yield from (Term(family, ("piece", piece), column) for piece, column in enumerate(columns))
 
     @cached_property
     def known_fit(self) -> Fit:

@@ -14,14 +14,29 @@ _PURE_ROWS = 50
 def restates(question: Question, variable: Variable) -> bool:
     """Whether its values, or its gaps, all but decide the succedent."""
     rows, hits = variable.by_level(question.tested), variable.by_level(question.hits)
-    filled = np.array([rows.sum(), hits.sum()])
-    if _decides(*np.column_stack([filled, question.totals - filled])):
+    filled = np.array([rows.sum(), hits.sum()], float)
+    if _decides(*np.column_stack([filled, np.array(question.totals, float) - filled])):
         return True
     if not variable.attribute.edges or not rows.any():
-        return _decides(rows, hits)
-    groups = (variable.ranks * _GROUPS).astype(int)
+        return _decides(rows, hits) or _is_cut_from(question, variable)
     tails = ((rows[::way], some[::way]) for way in (1, -1) for some in (hits, rows - hits))
-    return _decides(np.bincount(groups, rows), np.bincount(groups, hits)) or any(_pure(*t) for t in tails)
+    return _number_decides(variable, rows, hits) or any(_pure(*tail) for tail in tails)
+
+
+def _is_cut_from(question: Question, flag: Variable) -> bool:
+    """Whether a two-valued column was made from the number behind the succedent, at whatever cut."""
+    numbers = (question.evidence.variables[name] for name in question.succedent.attributes)
+    both = question.tested & flag.known
+    return len(flag.values) == 2 and any(
+        _number_decides(number, number.by_level(both), number.by_level(both & (flag.levels == 1)))
+        for number in numbers
+        if number.attribute.edges
+    )
+
+
+def _number_decides(number: Variable, rows: Floats, hits: Floats) -> bool:
+    groups = (number.ranks * _GROUPS).astype(int)
+    return _decides(*(np.bincount(groups, each).astype(float) for each in (rows, hits)))
 
 
 def _decides(rows: Floats, hits: Floats) -> bool:

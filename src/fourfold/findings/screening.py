@@ -16,6 +16,7 @@ from fourfold.rules.cedents import Cedents
 from fourfold.rules.grouping import Index, group_rows
 
 _LEADERS = 4000
+_SLICE = 500_000
 _MILD = 3.0
 _LEAST_FREEDOM = 0.15
 LARGEST = 0.5
@@ -31,7 +32,7 @@ class Screen:
 
     def __post_init__(self) -> None:
         matrix, question = self.question.evidence.matrix, self.question
-        self._counts = sums.counts(matrix, self.candidates, question.tested, question.hits)
+        self._counts = sums.counts(matrix, self.candidates, question.tested, question.hits).astype(np.int32)
         self._shares = (
             sums.counts(matrix, each_literal(self.candidates), question.tested)[0] / question.totals[0]
         )
@@ -47,14 +48,17 @@ class Screen:
 
         Each comes with the factor by which a quadratic approximation overstates its evidence.
         """
-        excess, table = self._compare(fit, slice(None))
-        spread = variance(table) * self._freedom(modelled) + 0.01
-        squares, prices = excess**2 / spread, self.budget.rule_prices[self.candidates.lengths]
-        large = np.abs(excess) > spread * log(self.question.evidence.settings.min_pocket) * 0.7
+        excess, squares = np.empty((2, len(self.candidates)), np.float32)
+        for start in range(0, len(self.candidates), _SLICE):
+            part = slice(start, start + _SLICE)
+            excess[part], table = self._compare(fit, part)
+            squares[part] = excess[part] ** 2 / (variance(table) * self._freedom(modelled, part) + 0.01)
+        prices = self.budget.rule_prices.astype(np.float32)[self.candidates.lengths]
+        large = squares > np.abs(excess) * (0.7 * log(self.question.evidence.settings.min_pocket))
         leaders = np.flatnonzero(large & (squares > 0.4 * prices))
-        leaders = leaders[np.argsort((prices - squares)[leaders], kind="stable")[:_LEADERS]]
+        leaders = leaders[np.argsort(prices[leaders] - squares[leaders], kind="stable")[:_LEADERS]]
 
-        overstated = _overstated(excess[leaders], table[:, leaders])
+        overstated = _overstated(*self._compare(fit, leaders))
         sets = group_rows(self._attribute_sets(leaders))[1]
         best = _best_of_each(sets, squares[leaders] / overstated - prices[leaders])[:size]
         # Once A and B are in the model, A & B fits no better than A & ~B. Only one can take their place.
@@ -69,7 +73,7 @@ class Screen:
 
     def _compare(self, fit: Fit, index: slice | Index) -> tuple[Floats, Floats]:
         """Some candidates' excess over a fit, and their expected four-fold tables."""
-        rows, observed = self._counts[:, index]
+        rows, observed = self._counts[:, index].astype(float)
         if len(fit.design) == 1:
             expected = rows * fit.expected.max()
         else:
@@ -77,9 +81,9 @@ class Screen:
             expected = sums.sums(matrix, self.candidates.take(index), fit.expected[None], bits=4)[0]
         return observed - expected, cells(rows, expected, *self.question.totals)
 
-    def _freedom(self, modelled: Container[str]) -> Floats:
+    def _freedom(self, modelled: Container[str], part: slice) -> Floats:
         """Roughly the share of a conjunction's variance that its literals' own effects leave over."""
-        candidates, rows = self.candidates, self._counts[0]
+        candidates, rows = self.candidates.take(part), self._counts[0, part]
         in_model = [literal.attribute.name in modelled for literal in candidates.literals]
         absorbed = np.append(
             (1 / np.maximum(self._shares, 1e-9) - 1) * in_model * (candidates.clauses == 0), 0

@@ -15,8 +15,8 @@ from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
 from fourfold.findings.regression import gram, ridge
 from fourfold.findings.screening import LARGEST, Screen
-from fourfold.findings.stepwise import DETAIL, Choice, Menu, choose
-from fourfold.findings.surprise import Floats, adjusted_p
+from fourfold.findings.stepwise import Choice, Menu, choose
+from fourfold.findings.surprise import Floats
 from fourfold.findings.terms import Family, Term
 
 
@@ -60,10 +60,6 @@ class Search:
                 break
             seen.append(set(model.families))
         return model
-
-    def p_adjusted(self, family: Family) -> float:
-        deviate = max(self.strengths.get(family, 0), 0) ** 0.5
-        return float(f"{adjusted_p(deviate, self.screen.budget.family_log_tests(family)):.2g}")
 
     def _shortlist(self, model: Model) -> list[Term]:
         modelled = {family.names[0] for family in model.families if family.kind in ("known", "influence")}
@@ -124,7 +120,13 @@ class Search:
         uses = np.array([[name in f.names and f.kind != "gaps" for name in names] for f in families], int)
         family = np.array([position[term.family] for term in terms])
         least = 0.9 * log(self.screen.question.evidence.settings.min_pocket)
-        return Menu(family, products, np.array(prices), uses, least, self.effort.terms)
+        tolls = np.array([term.toll for term in terms])
+        rivals = np.zeros((len(families), len(families)), bool)
+        for pair in self.screen.question.evidence.twins:
+            first, second = (position.get(Family("influence", (name,))) for name in pair)
+            if first is not None and second is not None:
+                rivals[first, second] = True
+        return Menu(family, products, np.array(prices), tolls, rivals, uses, least, self.effort.terms)
 
     def _confirmed(self, model: Model) -> Model:
         """Drop the weakest family until all pay their price in the proper fit."""
@@ -138,10 +140,8 @@ class Search:
             self._refuted |= {term for term in model.chosen if term.family == weakest}
             model = model.without(weakest)
         for family in claims:
-            mine = model.families[family]
-            self._overstated[family] = model.fit.wald(mine) / (
-                self.strengths[family] + DETAIL * (mine.sum() - 1)
-            )
+            gain = self.strengths[family] + model.details(family)
+            self._overstated[family] = model.fit.wald(model.families[family]) / gain
         return model
 
 
@@ -157,6 +157,7 @@ def _details(model: Model, listed: Sequence[Term]) -> Iterator[Term]:
             yield from _small(question, pockets.rivals(model, family, listed))
         if family.kind in ("known", "influence") and family.names[0] in variables:
             yield from offers.jump(family, variables[family.names[0]], model.fit)
+    yield from offers.bend(model)
     yield from offers.stand_ins(
         question, {f: model.effect(f) for f in model.families if f.kind == "influence"}
     )

@@ -79,17 +79,24 @@ class Variable:
         return np.asarray(self.values[np.searchsorted(passed, np.clip(shares, 0.001, 0.999) * passed[-1])])
 
     def spline(self, events: float) -> list[Column]:
-        """A known cause: a broken line with as many pieces as the events can support, or all categories."""
-        if not self.known.any():
-            return []
-        if not self.attribute.ordinal:
-            return self._categories
+        """A known cause on a scale: a broken line with as many pieces as the events can support."""
         knots = self.values[self.frequencies > 0]
         if len(knots) > min(16, max(events / 10, 3)):
             pieces = int(np.clip(events ** (1 / 3) / 2, 2, 16))
             knots = np.unique(self.quantiles((1 - np.cos(np.linspace(0, np.pi, pieces + 1))) / 2))
         ramps = np.clip((self.values - knots[:-1, None]) / np.diff(knots)[:, None], 0, 1)
         return [self.column(ramp) for ramp in ramps]
+
+    def categories(self, tested: Mask, hits: Mask) -> list[Column]:
+        """A known nominal cause. The rarer categories share one column, which holds their own log odds."""
+        rare = self.frequencies > 0
+        rare[self._common] = False
+        if not rare.any() or np.count_nonzero(self.frequencies) <= 2:
+            return self._categories
+        rows, some = self.by_level(tested), self.by_level(hits)
+        rate = (some.sum() + 0.5) / (rows.sum() + 1)
+        log_odds = np.log((some / rate + 1) / ((rows - some) / (1 - rate) + 1))
+        return [*self._categories, self.column(log_odds * rare)]
 
     @cached_property
     def shapes(self) -> list[Column]:
@@ -98,8 +105,12 @@ class Variable:
             return []
         return [*self._trends(), *self._steps()] if self.attribute.ordinal else self._categories
 
+    @cached_property
+    def has_trend(self) -> bool:
+        return bool(self.attribute.ordinal and np.count_nonzero(self.frequencies) > 2)
+
     def _trends(self) -> list[Column]:
-        if np.count_nonzero(self.frequencies) < 3:
+        if not self.has_trend:
             return []
         ranks = np.clip(self.ranks, 0.001, 0.999)
         curves = [ranks, (ranks - 0.5) ** 2]
@@ -117,9 +128,11 @@ class Variable:
         return [self.column(passed > rows) for rows in below[:: len(below) // (_MOST_STEPS + 1) + 1]]
 
     @cached_property
-    def _categories(self) -> list[Column]:
+    def _common(self) -> NDArray[np.intp]:
         commonest = np.argsort(-self.frequencies, kind="stable")[:_MOST_CATEGORIES]
-        chosen = commonest[self.frequencies[commonest] >= self.min_rows]
-        if np.count_nonzero(self.frequencies) <= 2:
-            chosen = chosen[1:]
+        return commonest[self.frequencies[commonest] >= self.min_rows]
+
+    @cached_property
+    def _categories(self) -> list[Column]:
+        chosen = self._common[1:] if np.count_nonzero(self.frequencies) <= 2 else self._common
         return [self.column(self.values == category) for category in chosen]

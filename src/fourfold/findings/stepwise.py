@@ -16,8 +16,10 @@ _LITERAL = 10.0
 """Beyond its higher price, each further literal of a pocket must lower the deviance by this much."""
 _TOGETHER = 4.0
 """And it must beat the sum of its attributes' own effects by this much."""
-_TWINS = 0.95
+_TWINS, _TWIN_POCKETS = 0.95, 0.75
 """Columns of two families that correlate more than this would get huge, opposite effects from a few rows."""
+_OWN_VARIANCE = 0.1
+"""A new family is barred if the chosen columns together leave less of its variance than this."""
 _MOST_MOVES = 400
 
 
@@ -29,6 +31,10 @@ class Menu:
     products: Floats
     """Of all pairs of columns, with the working response last."""
     prices: Floats
+    tolls: Floats
+    """What each column costs on top, for its fitted edges."""
+    rivals: Mask
+    """The pairs of families that may not be chosen together."""
     uses: NDArray[np.integer]
     """For each family and attribute, 1 if the family is about it."""
     least: float
@@ -48,7 +54,10 @@ class Menu:
     @cached_property
     def twins(self) -> Mask:
         spreads = np.sqrt(np.abs(self.products.diagonal()[:-1]))
-        alike = np.abs(self.products[:-1, :-1]) > _TWINS * np.outer(spreads, spreads)
+        is_pocket = self.lengths[self.family] > 1
+        limits = np.where(np.outer(is_pocket, is_pocket), _TWIN_POCKETS, _TWINS)
+        alike = np.abs(self.products[:-1, :-1]) > limits * np.outer(spreads, spreads)
+        alike |= self.rivals[np.ix_(self.family, self.family)]
         return np.asarray(alike & (self.family != self.family[:, None]))
 
     def parts(self, family: int) -> Mask:
@@ -69,7 +78,7 @@ class Choice:
         return self.swept[:-1, -1] * self.chosen
 
     @property
-    def _slopes(self) -> Floats:
+    def slopes(self) -> Floats:
         """For a column that is not chosen, the coefficient that it would get."""
         variances = np.abs(self.swept.diagonal()[:-1])
         usable = self.chosen | (variances > self.menu.floor)
@@ -78,7 +87,7 @@ class Choice:
     @property
     def changes(self) -> Floats:
         """How far the deviance moves when each column enters or leaves."""
-        return self._slopes * self.swept[:-1, -1]
+        return self.slopes * self.swept[:-1, -1]
 
     @property
     def sizes(self) -> NDArray[np.intp]:
@@ -91,8 +100,8 @@ class Choice:
 
     @property
     def cost(self) -> float:
-        sizes = self.sizes
-        return float(self.deviance + (self.menu.prices - DETAIL) @ (sizes > 0) + DETAIL * sizes.sum())
+        families = (self.menu.prices - DETAIL) @ (self.sizes > 0)
+        return float(self.deviance + families + (DETAIL + self.menu.tolls) @ self.chosen)
 
     def toggle(self, column: int) -> None:
         line = self.swept[column].copy()
@@ -107,9 +116,10 @@ class Choice:
         menu = self.menu
         for _ in range(_MOST_MOVES):
             alone = self.sizes[menu.family] == self.chosen
-            profits = self.changes - np.where(alone, menu.prices[menu.family], DETAIL)
-            slight = (menu.lengths[menu.family] > 1) & (np.abs(self._slopes) < menu.least)
-            barred = self.chosen | (alone & slight) | menu.twins[self.chosen].any(axis=0)
+            profits = self.changes - np.where(alone, menu.prices[menu.family], DETAIL) - menu.tolls
+            slight = (menu.lengths[menu.family] > 1) & (np.abs(self.slopes) < menu.least)
+            spent = self.swept.diagonal()[:-1] < _OWN_VARIANCE * menu.products.diagonal()[:-1]
+            barred = self.chosen | (alone & (slight | spent)) | menu.twins[self.chosen].any(axis=0)
             losses, gains = -profits * self.chosen, profits * (allowed & ~barred)
             if losses.max() > 1e-6:
                 self.toggle(int(losses.argmax()))
@@ -119,33 +129,58 @@ class Choice:
                 break
         return self
 
-    def without(self, family: int) -> "Choice":
+    def without(self, families: Mask) -> "Choice":
         trial = replace(self)
-        for column in np.flatnonzero((self.menu.family == family) & self.chosen).tolist():
+        for column in np.flatnonzero(families[self.menu.family] & self.chosen).tolist():
             trial.toggle(column)
         return trial
 
-    def is_hollow(self, pocket: int, rest: "Choice") -> bool:
-        """Whether a pocket adds little to its attributes' own effects, even if those are not significant."""
-        menu, additive = self.menu, replace(rest)
-        for part in np.flatnonzero(menu.parts(pocket) & (menu.lengths == 1) & (rest.sizes == 0)):
-            if (changes := additive.changes * (menu.family == part)).any():
-                additive.toggle(int(changes.argmax()))
-        margin = additive.deviance - self.deviance - DETAIL * (self.sizes[pocket] - 1)
-        return bool(margin < _TOGETHER or np.abs(additive._slopes[menu.family == pocket]).max() < menu.least)
+    def with_best_of(self, families: Mask) -> "Choice":
+        """With the best further column of these families, whatever its price."""
+        trial, changes = replace(self), self.changes * (families[self.menu.family] & ~self.chosen)
+        if changes.any():
+            trial.toggle(int(changes.argmax()))
+        return trial
+
+    def stands_out(self, column: int, sign: float) -> bool:
+        """Whether a pocket that is not chosen adds to the effects of its parts, significant or not."""
+        menu, summed = self.menu, self
+        parts = menu.parts(menu.family[column])
+        for part in np.flatnonzero(parts & (menu.lengths == 1) & (self.sizes == 0)):
+            summed = summed.with_best_of(np.arange(len(parts)) == part)
+        margin = self.changes[column] - (self.deviance - summed.deviance)
+        slope = summed.with_best_of(parts & (menu.lengths > 1)).slopes[column]
+        return bool(margin >= _TOGETHER and slope * sign >= menu.least)
 
 
 def choose(start: Choice, allowed: Mask) -> Choice:
     """A cheap choice: no column is worth adding or dropping, and no family is better replaced."""
-    best, menu, tried = start.settle(allowed), start.menu, np.zeros(len(start.menu.prices), bool)
+    menu = start.menu
+    is_pocket = menu.lengths > 1
+    additive = start.without(is_pocket).settle(allowed & ~is_pocket[menu.family])
+    best, tried = start.settle(allowed), np.zeros(len(menu.prices), bool)
     while len(untried := np.flatnonzero((best.sizes > 0) & ~tried)):
         family = int(untried[0])
         tried[family] = True
-        trial, others = best.without(family), allowed & (menu.family != family)
-        is_hollow = menu.lengths[family] > 1 and best.is_hollow(family, trial)
-        trial.settle(others)
-        successors = menu.lengths[menu.parts(family) & (trial.sizes > best.sizes)]
-        spared = menu.lengths[family] - successors.max() if len(successors) else 0
-        if is_hollow or trial.cost < best.cost + _LITERAL * spared:
-            best, allowed = trial, others
+        rest, others = best.without(np.arange(len(tried)) == family), allowed & (menu.family != family)
+        if is_pocket[family] and (simpler := _simpler(best, rest, additive, family, others)):
+            best, allowed = simpler.settle(others), others
+        elif rest.settle(others).cost < best.cost:
+            best, allowed = rest, others
     return best
+
+
+def _simpler(best: Choice, rest: Choice, additive: Choice, pocket: int, allowed: Mask) -> Choice | None:
+    """A choice without this pocket, if it is hollow or has a needless literal.
+
+    It must stand out without the other pockets too. Otherwise it only corrects one of them.
+    """
+    menu, parts = best.menu, best.menu.parts(pocket)
+    lead = int((rest.changes * (best.chosen & ~rest.chosen)).argmax())
+    sign = np.sign(best.coefficients[lead])
+    simpler = replace(rest).settle(allowed & parts[menu.family])
+    if not (rest.stands_out(lead, sign) and additive.stands_out(lead, sign)):
+        return simpler
+    successors = menu.lengths[parts & (simpler.sizes > best.sizes)]
+    spared = menu.lengths[pocket] - successors.max() if len(successors) else 0
+    return simpler if simpler.cost < best.cost + _LITERAL * spared else None

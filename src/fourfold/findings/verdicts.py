@@ -44,9 +44,9 @@ class Judge:
     def judge(self, hypothesis: Hypothesis) -> Hypothesis:
         name, family = hypothesis.cause, self.model.question.family(hypothesis.cause)
         rows, expected, effects = self._by_step(hypothesis)
-        by = self.accounting_for(name)
+        by, cause = self.accounting_for(name), hypothesis.profile.cause
         verdict = "accounted for" if by else self._verdict(hypothesis, family, effects / np.maximum(rows, 1))
-        words = f"{name}: accounted for by {' and '.join(by)}" if by else self.restating.get(name)
+        words = f"{cause}: accounted for by {' and '.join(by)}" if by else self.restating.get(name)
         steps = [
             step.model_copy(update={"expected": rounded(step.rows * hits / count) if count else None})
             for step, count, hits in zip(hypothesis.profile.steps, rows, expected, strict=False)
@@ -54,12 +54,17 @@ class Judge:
         return hypothesis.model_copy(
             update={
                 "verdict": verdict,
-                "verdict_text": words or f"{hypothesis.profile.cause}: {_WORDS[verdict]}",
+                "verdict_text": words or f"{cause}: {_WORDS[verdict]}",
                 "accounted_for_by": by,
-                "p_value": None if verdict in ("known", "restates") else self.search.p_adjusted(family),
+                "p_value": None if verdict in ("known", "restates") else self._p_adjusted(family),
                 "profile": hypothesis.profile.model_copy(update={"steps": steps}),
             }
         )
+
+    def _p_adjusted(self, family: Family) -> float:
+        if family in self.findings:
+            return self.findings[family].p_adjusted
+        return self.search.screen.budget.p_adjusted(family, self.search.strengths.get(family, 0))
 
     def _verdict(self, hypothesis: Hypothesis, family: Family, effects: Floats) -> Verdict:
         if hypothesis.cause in self.restating:
@@ -105,9 +110,15 @@ class Judge:
         shape = self._deviations(shape) / (shape @ self._plain_residuals)
         if shape @ self._without(family) < _EXPLAINED:
             return []
-        shares = {other: float(effect @ shape) for other, effect in self._effects.items() if other != family}
+        others = (other for other in self._effects if other.names and other != family)
+        shares = {other: float(self._effects[other] @ shape) for other in others}
         leading = sorted(shares, key=lambda other: -shares[other])[:2]
-        return [other for other in leading if shares[other] > shares[leading[0]] / 2]
+        # A second one is named only if it matters, and is about something else.
+        return leading[:1] + [
+            other
+            for other in leading[1:]
+            if shares[other] > shares[leading[0]] / 2 and not set(other.names) & set(leading[0].names)
+        ]
 
     def _name(self, family: Family) -> str:
         if family.kind == "gaps":

@@ -39,17 +39,18 @@ def influence_text(group: Literal, reference: Literal, succedent: Cedent, size: 
         claim = f"is {'more' if higher else 'less'} common with {group}"
     if size.is_reversal:
         claim += ", but only once the rest is allowed for"
-    return (
-        f"{succedent} {claim}: {counts}, against {_percent(size.expected, size.rows)} "
-        f"of similar rows with {reference} ({_odds(size)})."
-    )
+    is_the_rest = not group.attribute.ordinal and reference == ~group and reference.mask.bit_count() > 1
+    others = "other, similar rows" if is_the_rest else f"similar rows with {reference}"
+    expected = _percent(size.expected, size.rows)
+    return f"{succedent} {claim}: {counts}, against {expected} of {others} ({_odds(size)})."
 
 
 def _is_trend(group: Literal, reference: Literal) -> bool:
     """Whether the zones are the two ends of a scale."""
     size = len(group.attribute.categories)
     is_scale = group.attribute.ordinal and size > 2
-    return is_scale and reference.mask % 2 == 1 and reference.mask < group.mask & -group.mask
+    reaches_ends = reference.mask & 1 and group.mask >> size - 1
+    return bool(is_scale and reaches_ends and reference.mask < group.mask & -group.mask)
 
 
 def _percent(part: float, whole: int) -> str:

@@ -10,6 +10,8 @@ from fourfold.rules.grouping import Index
 
 _TIDY = 0.8
 """The two ends of a scale are compared, unless they show less than this share of the largest difference."""
+_MOST_NAMED = 3
+"""A reference of more nominal categories becomes all the others."""
 _COMMON = 0.1
 """One of the two zones holds at least this share of the rows."""
 
@@ -26,8 +28,10 @@ def compared_zones(attribute: Attribute, rows: Floats, totals: Floats) -> tuple[
     else:
         masks.sort(key=int.bit_count)
     group, reference = (Literal(attribute, mask) for mask in masks)
-    is_the_rest = not attribute.ordinal and reference.mask.bit_count() > 3 and reference == ~group
-    return group, ~group if is_the_rest else reference
+    if attribute.ordinal:
+        # A peak or a trough in the middle reads better than the two sides around it.
+        return (reference, group) if group.mask & 1 else (group, reference)
+    return group, ~group if reference.mask.bit_count() > _MOST_NAMED else reference
 
 
 def _ends(order: Index, rows: Floats, totals: Floats) -> tuple[float, list[int]]:
