@@ -4,11 +4,13 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
+from fourfold.knowledge.filtering import filter_rules, unexplained
 from fourfold.knowledge.models import ItemSummary
-from fourfold.knowledge.sensitivity import threshold_settings
+from fourfold.knowledge.sensitivity import threshold_settings, zone_settings
 from fourfold.knowledge.summary import summarise
 from fourfold.rules.work import Work
 from fourfold.study.model import Quantifier
+from tests.knowledge import random_knowledge
 from tests.knowledge.studies import YES, men, mined, table
 from tests.miner.random_studies import THRESHOLDS
 
@@ -82,7 +84,10 @@ def test_a_stopped_search_concludes_nothing():
 def test_rows_that_break_a_function_are_counted():
     known = table().drop_nulls(["Diastolic", "Hypertension"])
     broken = known.filter(pl.col("Diastolic") < 90, Hypertension="yes").height
-    assert f"{broken} of {known.height:,} rows" in summary_of("Diastolic determines Hypertension").evidence
+    evidence = summary_of("Diastolic determines Hypertension").evidence
+    assert f"{broken} of {known.height:,} rows" in evidence
+    middling = known.filter(pl.col("Diastolic").is_between(70, 80, closed="left"), Hypertension="yes")
+    assert f"{middling.height} have Diastolic(70..<80) with Hypertension(yes)" in evidence
 
 
 def test_contradictions_come_with_their_comparison():
@@ -107,6 +112,17 @@ def test_each_variant_is_what_a_new_run_gives():
             )
         again = summary_of(known, succedent=EITHER, quantifier=changed)
         assert (again.rules, again.consequences) == (variant.rules, variant.consequences), variant
+
+
+def test_moving_a_zone_counts_like_filtering_again():
+    changed = 0
+    for seed in range(25):
+        rules, (item, *_) = random_knowledge.example(seed, count=40)
+        (summary, *_) = summarise(rules, [item])
+        for setting, variant in zip(zone_settings(item), summary.sensitivity, strict=False):
+            assert variant.consequences == sum(~unexplained(filter_rules(rules, [setting.item]))), seed
+            changed += variant.consequences != summary.consequences
+    assert changed > 10
 
 
 @pytest.mark.parametrize("key", [key for key in THRESHOLDS if key != "ceiling"])

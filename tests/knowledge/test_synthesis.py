@@ -86,4 +86,4 @@ def test_a_fixed_range_is_a_boolean_effect():
 def test_the_rules_behind_need_no_data_unless_a_premise_is_counted():
     rules, items = mined(men())
     for hypothesis in synthesise(rules, items):
-        assert len(rules_behind(replace(rules, matrix=None), hypothesis)) == hypothesis.inside
+        assert len(hypothesis.behind(replace(rules, matrix=None))) == hypothesis.inside

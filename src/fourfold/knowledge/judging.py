@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
-from itertools import zip_longest
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -33,17 +32,9 @@ class Rank(IntEnum):
     UNEXPLAINED = 4
 
 
-class Prospect(NamedTuple):
-    """What the form of a shape settles, and the premises that are left to look up in the data."""
-
-    rank: Rank
-    premises: list[Pattern]
-
-
 @dataclass(frozen=True, eq=False)
 class Judgement:
     shapes: Shapes
-    prospects: list[Prospect]
     ranks: NDArray[np.int8]
     patterns: list[Pattern]
     chosen: Index
@@ -55,7 +46,7 @@ class Judgement:
 
     def premises(self, wanted: Mask) -> Iterator[tuple[Index, pl.Series, Index]]:
         """Positions of wanted rules, the texts of atomic parents or premises, and which belongs to each."""
-        agreed = self.shapes.take(wanted & (self.ranks == Rank.AGREED))
+        agreed = self.shapes.narrowed(wanted & (self.ranks == Rank.AGREED))
         if len(agreed.index):
             parents = [f"{shape.antecedent} => {shape.succedent}" for shape in agreed.shapes]
             yield agreed.index, pl.Series(parents), agreed.inverse
@@ -90,64 +81,54 @@ def mention(names: Iterable[str], cedents: Cedents) -> Mask:
 
 def judge(shapes: Shapes, item: Item, stricter: Quantifier | None = None) -> Judgement:
     """Rank the rules. Consequences and premises must also meet the stricter quantifier, if any."""
-    extra = [each for each in (stricter, item.written.quantifier) if each]
-    return _settle(shapes, item, _prospects(shapes, item, bool(extra)), extra)
-
-
-def count_again(before: Judgement, moved: Item) -> int:
-    """How many of the rules an item explains once its zones have moved. Few shapes are affected."""
-    shapes, extra = before.shapes, [*filter(None, [moved.written.quantifier])]
-    prospects = _prospects(shapes, moved, bool(extra))
-    changed = np.array([new != old for new, old in zip(prospects, before.prospects, strict=True)])[
-        shapes.inverse
-    ]
-    after = _settle(shapes.take(changed), moved, prospects, extra)
-    return int(np.count_nonzero(before.explained & ~changed) + np.count_nonzero(after.explained))
-
-
-def _prospects(shapes: Shapes, item: Item, form_may_fail: bool) -> list[Prospect]:
-    classes = classes_of(shapes.rules.study.quantifier)
-
-    def prospect(shape: Shape) -> Prospect:
-        if not has_form(shape, item):
-            return Prospect(Rank.UNEXPLAINED, premises(shape, item, classes))
-        rank = Rank.ATOMIC if shape.bare else Rank.AGREED
-        return Prospect(rank, premises(shape, item, classes) if form_may_fail else [])
-
-    return list(map(prospect, shapes.shapes))
-
-
-def _settle(shapes: Shapes, item: Item, prospects: list[Prospect], extra: list[Quantifier]) -> Judgement:
-    ranks = np.array([prospect.rank for prospect in prospects], np.int8)[shapes.inverse]
+    quantifier = shapes.rules.study.quantifier
+    classes, extra = classes_of(quantifier), [each for each in (stricter, item.written.quantifier) if each]
+    forms = [_rank_by_form(shape, item) for shape in shapes.shapes]
+    ranks = np.array(forms, np.int8)[shapes.inverse]
     if extra:
         ranks[~meets(shapes.rules, shapes.counts, *extra)] = Rank.UNEXPLAINED
-    judgement = Judgement(shapes, prospects, ranks, [], np.full(len(ranks), -1))
-    demands = [shapes.rules.study.quantifier, *extra] if item.written.premise == "true" else []
-    for attempt in zip_longest(*(prospect.premises for prospect in prospects)):
-        _try_premises(judgement, attempt, demands)
+    judgement = Judgement(shapes, ranks, [], np.full(len(ranks), -1))
+    offers = [
+        premises(shape, item, classes) if extra or form == Rank.UNEXPLAINED else []
+        for shape, form in zip(shapes.shapes, forms, strict=True)
+    ]
+    _try_premises(judgement, offers, [quantifier, *extra] if item.written.premise == "true" else [])
     return judgement
 
 
-def _try_premises(judgement: Judgement, attempt: Sequence[Pattern | None], demands: list[Quantifier]) -> None:
-    """Give each rule that is still unexplained the premise offered for its shape, if that is true."""
-    shapes = judgement.shapes
-    patterns = [pattern or Pattern() for pattern in attempt]
-    offered = np.array([pattern is not None for pattern in attempt])
-    at = np.flatnonzero(offered[shapes.inverse] & ~judgement.explained)
-    if demands and len(at):
-        at = at[meets(shapes.rules, count_rewritten(shapes.take(at), patterns), *demands)]
-    ranks = [
-        Rank.FROM_ATOMIC if shape.bare and not pattern.added else Rank.FROM_AGREED
-        for shape, pattern in zip(shapes.shapes, patterns, strict=True)
+def _rank_by_form(shape: Shape, item: Item) -> Rank:
+    if not has_form(shape, item):
+        return Rank.UNEXPLAINED
+    return Rank.ATOMIC if shape.bare else Rank.AGREED
+
+
+def _try_premises(judgement: Judgement, offers: list[list[Pattern]], demands: list[Quantifier]) -> None:
+    """Give each rule that is still unexplained the first premise offered for its shape that is true."""
+    shapes, patterns = judgement.shapes, judgement.patterns
+    patterns.extend(chain.from_iterable(offers))
+    if not patterns:
+        return
+    is_atomic = [
+        shape.bare and not pattern.added
+        for shape, offered in zip(shapes.shapes, offers, strict=True)
+        for pattern in offered
     ]
-    judgement.ranks[at] = np.array(ranks, np.int8)[shapes.inverse[at]]
-    judgement.chosen[at] = len(judgement.patterns) + shapes.inverse[at]
-    judgement.patterns.extend(patterns)
+    ranks = np.where(is_atomic, Rank.FROM_ATOMIC, Rank.FROM_AGREED)
+    edges = np.cumsum([0, *map(len, offers)])
+    at = np.flatnonzero(~judgement.explained)
+    which = edges[shapes.inverse[at]]
+    while (waiting := which < edges[shapes.inverse[at] + 1]).any():
+        at, which = at[waiting], which[waiting]
+        true = np.ones(len(at), bool)
+        if demands:
+            true = meets(shapes.rules, count_rewritten(shapes.take(at), patterns, which), *demands)
+        judgement.ranks[at[true]], judgement.chosen[at[true]] = ranks[which[true]], which[true]
+        at, which = at[~true], which[~true] + 1
 
 
-def count_rewritten(shapes: Shapes, patterns: Sequence[Pattern]) -> NDArray[np.int32]:
-    """The counts of the rules that a pattern for each shape makes from these."""
-    sides, inverse = _distinct(shapes.rewrite(patterns, shapes.inverse))
+def count_rewritten(shapes: Shapes, patterns: Sequence[Pattern], which: Index) -> NDArray[np.int32]:
+    """The counts of the rules that the patterns numbered `which` make from these."""
+    sides, inverse = _distinct(shapes.rewrite(patterns, which))
     return count_rules(shapes.rules.require_matrix(), *sides).take(inverse, axis=0)
 
 

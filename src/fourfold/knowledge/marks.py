@@ -49,7 +49,8 @@ def suspects(shapes: Shapes, item: Item) -> Suspects:
     ]
     tables = np.zeros((len(at), 4), np.int32)
     if len(at):
-        tables = np.hstack([shapes.counts[at, :2], count_rewritten(shapes.take(at), others)[:, :2]])
+        compared = count_rewritten(shapes.take(at), others, shapes.inverse[at])
+        tables = np.hstack([shapes.counts[at, :2], compared[:, :2]])
     below = np.array([shape.below for shape in shapes.shapes])[shapes.inverse[at]]
     p_values = fisher(np.where(below[:, None], tables[:, [1, 0, 3, 2]], tables))
     return Suspects(shapes.index[at], marks[at], tables, p_values)

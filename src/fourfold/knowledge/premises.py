@@ -1,13 +1,14 @@
 """The atomic and agreed consequences from which the rules of one shape would follow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, combinations, islice, product
 
 from fourfold.knowledge.items import Item
 from fourfold.knowledge.rectangles import Side, implies
 from fourfold.knowledge.shapes import Added, Pattern, Shape, stand_in
+from fourfold.knowledge.sketches import entails_alike
 from fourfold.language.syntax import Cedent, Literal, Rule
-from fourfold.logic.deduction import entails
 
 MAX_CHOICES = 32
 """How many subsets are tried where a premise may take any of many. The two extremes always are."""
@@ -28,18 +29,43 @@ def premises(shape: Shape, item: Item, classes: frozenset[str]) -> list[Pattern]
     """
     if not shape.neutral:
         return []
-    core = shape.antecedent & shape.succedent
+    core, base_alone = shape.antecedent & shape.succedent, classes == {"Base"}
     # A smaller set can be the only true one just where the item has thresholds of its own.
     subsets = item.written.quantifier is not None
     candidates = [
         (cause, effect)
         for rectangle in item.rectangles(shape.below)
-        for cause in _readings(rectangle.cause, core, classes == {"Base"}, subsets)
-        for effect in _readings(rectangle.effect, core, classes <= {"Base", "I"}, subsets)
+        for cause in _readings(rectangle.cause, core, base_alone, base_alone, subsets)
+        for effect in _readings(rectangle.effect, core, classes <= {"Base", "I"}, base_alone, subsets)
     ]
-    additions = _additions(shape.alternatives, classes) if candidates and shape.alternatives else [()]
-    patterns = dict.fromkeys(Pattern(*sides, added) for added, sides in product(additions, candidates))
-    return [pattern for pattern in patterns if _entails(pattern, shape, classes)]
+    bare = [Pattern(*sides) for sides in dict.fromkeys(candidates)]
+    if shape.alternatives and base_alone:  # A & C => anything entails A => B | C.
+        tried = _adding(bare, _additions(shape.alternatives, denying=False))
+        return [pattern for pattern in tried if _entails(pattern, shape, classes)]
+    sound = [pattern for pattern in bare if _entails(pattern, shape, classes)]
+    if shape.alternatives and classes == {"Base", "I"} and sound:  # A & ~C => B entails A => B | C.
+        # If denying every alternative is as sound as denying none, so is all that lies between.
+        every = tuple(enumerate(~each for each in shape.alternatives))
+        deniable = [pattern for pattern in sound if _entails(pattern._replace(added=every), shape, classes)]
+        return sound + _adding(deniable, _additions(shape.alternatives, denying=True)[1:])
+    return sound
+
+
+def is_touched(shape: Shape, item: Item, moved: Item, classes: frozenset[str]) -> bool:
+    """Whether moving an item's zones could change the form or the premises of these rules."""
+    if classes == {"Base"}:
+        return True
+    return any(
+        literal.mask & (old.mask ^ new.mask) or not (~literal).mask & ~(old.mask | new.mask)
+        for old, new in zip(item.zones.values(), moved.zones.values(), strict=True)
+        if old.mask != new.mask
+        for literal in chain(shape.antecedent, shape.succedent)
+        if literal.attribute.name == old.attribute.name
+    )
+
+
+def _adding(patterns: list[Pattern], additions: list[Added]) -> list[Pattern]:
+    return [Pattern(cause, effect, added) for added in additions for cause, effect, _ in patterns]
 
 
 def _entails(pattern: Pattern, shape: Shape, classes: frozenset[str]) -> bool:
@@ -49,10 +75,10 @@ def _entails(pattern: Pattern, shape: Shape, classes: frozenset[str]) -> bool:
     left = Cedent.of(*[stand_in("antecedent")] * shape.more_antecedent)
     right = Cedent.of(*[stand_in("succedent")] * shape.more_succedent)
     premise = Rule(cause & left & right, pattern.effect)
-    return entails(premise, Rule(shape.antecedent & left, shape.succedent & right), classes)
+    return entails_alike(premise, Rule(shape.antecedent & left, shape.succedent & right), classes)
 
 
-def _readings(side: Side, core: Cedent, may_shrink: bool, subsets: bool) -> list[Cedent]:
+def _readings(side: Side, core: Cedent, may_shrink: bool, may_vanish: bool, subsets: bool) -> list[Cedent]:
     """What may stand for one side of a rectangle in a premise."""
     if isinstance(side, Cedent):
         return [side]
@@ -64,7 +90,7 @@ def _readings(side: Side, core: Cedent, may_shrink: bool, subsets: bool) -> list
             masks += _between(0, literal.mask & zone) if may_shrink and subsets else [literal.mask & zone]
         if len(clause) > 1 and not (~literal).mask & ~zone:
             masks += _between((~literal).mask, zone)
-    if may_shrink and all(len(clause) > 1 for _, clause in uses):
+    if may_vanish and all(len(clause) > 1 for _, clause in uses):
         masks += _between(0, zone) if subsets or zone == attribute.full else [zone]
     return [Cedent.of(Literal(attribute, mask)) for mask in masks if 0 < mask < attribute.full]
 
@@ -78,19 +104,15 @@ def _between(smallest: int, largest: int) -> Iterator[int]:
             extra = (extra - 1) & free
 
 
-def _additions(alternatives: Sequence[Literal], classes: frozenset[str]) -> list[Added]:
-    """What a premise's antecedent may make of the rule's neutral alternatives, starting with nothing.
-
-    A => B | C follows from A & ~C => B, in class I also if only a part of C is denied, and under Base
-    alone from A & C => anything.
-    """
-    whole = [[each if classes == {"Base"} else ~each] for each in alternatives]
+@lru_cache
+def _additions(alternatives: tuple[Literal, ...], denying: bool) -> list[Added]:
+    """Nothing, then some of the alternatives or their denials, and then denials of parts of them."""
+    whole = [~each if denying else each for each in alternatives]
     parts = [
         [~Literal(each.attribute, mask) for mask in _between(0, each.mask) if mask] for each in alternatives
     ]
-    choices = chain(_some_of(whole), _some_of(parts) if classes == {"Base", "I"} else ())
-    everything = tuple((place, only) for place, (only,) in enumerate(whole))
-    return [*dict.fromkeys([*islice(choices, MAX_CHOICES), everything])]
+    choices = chain(_some_of([[each] for each in whole]), _some_of(parts) if denying else ())
+    return [*dict.fromkeys([*islice(choices, MAX_CHOICES), tuple(enumerate(whole))])]
 
 
 def _some_of(options: list[list[Literal]]) -> Iterator[Added]:

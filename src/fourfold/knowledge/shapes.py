@@ -75,9 +75,6 @@ class Pattern(NamedTuple):
     effect: Cedent = Cedent()
     added: Added = ()
 
-    def antecedent(self, alternatives: Sequence[Literal]) -> Cedent:
-        return self.cause & Cedent.of(*(_put_back(each, alternatives[place]) for place, each in self.added))
-
 
 @dataclass(frozen=True, eq=False)
 class Shapes:
@@ -98,21 +95,42 @@ class Shapes:
     def take(self, wanted: Mask | Index) -> "Shapes":
         return replace(self, index=self.index[wanted], inverse=self.inverse[wanted])
 
+    def narrowed(self, wanted: Mask) -> "Shapes":
+        """Like `take`, but without the shapes that have no rule left, and so with new numbers."""
+        some = self.take(wanted)
+        first, inverse = group_rows(some.inverse[:, None])
+        return replace(some, shapes=[self.shapes[number] for number in some.inverse[first]], inverse=inverse)
+
     def rewrite(self, patterns: Sequence[Pattern], which: Index) -> tuple[Cedents, Cedents, Cedents]:
         """The three sides of the rules that the patterns numbered `which` make from these."""
         antecedents, succedents, conditions = (side.take(self.index) for side in self.rules.sides.values())
         alternatives, rests = zip(self._split(antecedents), self._split(succedents), strict=True)
-        offered = reduce(conjoin, alternatives)
-        first, inverse = group_rows(np.column_stack([which, offered.codes]))
-        causes = Cedents.of(patterns[which[i]].antecedent([*offered[i]]) for i in first).take(inverse)
-        effects = Cedents.of(patterns[which[i]].effect for i in first).take(inverse)
-        return reduce(conjoin, rests, causes), effects, conditions
+        first, which_used = group_rows(which[:, None])
+        used = [patterns[number] for number in which[first]]
+        causes = Cedents.of(pattern.cause for pattern in used).take(which_used)
+        effects = Cedents.of(pattern.effect for pattern in used).take(which_used)
+        added = _added(used, which_used, reduce(conjoin, alternatives))
+        return reduce(conjoin, [*rests, *added], causes), effects, conditions
 
     def _split(self, cedents: Cedents) -> tuple[Cedents, Cedents]:
         """The neutral alternatives in each cedent's core, and its rest."""
         kinds = _kinds(cedents, self.own, self.neutral)
         core = whole_clauses(cedents, kinds == _OWN)
         return keep(cedents, core & (kinds == _NEUTRAL)), keep(cedents, ~core)
+
+
+def _added(patterns: list[Pattern], which: Index, alternatives: Cedents) -> Iterator[Cedents]:
+    """For each place among the alternatives, the literal that each rule's pattern adds there, if any."""
+    for place in sorted({place for pattern in patterns for place, _ in pattern.added}):
+        standing = Cedents.of(
+            Cedent.of(*(each for at, each in pattern.added if at == place)) for pattern in patterns
+        ).take(which)
+        real = alternatives.codes[:, place]
+        first, inverse = group_rows(np.column_stack([standing.codes, real]))
+        yield Cedents.of(
+            Cedent.of(*(_put_back(each, alternatives.literals[real[i]]) for each in standing[i]))
+            for i in first
+        ).take(inverse)
 
 
 def group_shapes(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Iterator[Shapes]:

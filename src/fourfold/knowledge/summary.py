@@ -12,13 +12,15 @@ from fourfold.knowledge.conclusions import conclude, in_words
 from fourfold.knowledge.evidence import profile, weigh_evidence
 from fourfold.knowledge.filtering import MARKS, STATUS_OF_RANK, filtered, unexplained
 from fourfold.knowledge.items import Item, lacking
-from fourfold.knowledge.judging import Judgement, Rank, count_again, judge, meets, mention, shapes_for
+from fourfold.knowledge.judging import Judgement, Rank, judge, meets, mention, shapes_for
 from fourfold.knowledge.marks import gather, suspects
 from fourfold.knowledge.models import ItemSummary, MarkedRule, Variant
+from fourfold.knowledge.premises import is_touched
 from fourfold.knowledge.sensitivity import Setting, threshold_settings, zone_settings
 from fourfold.knowledge.splicing import Mask, attribute_uses
 from fourfold.knowledge.tables import crosstab
 from fourfold.knowledge.zones import zone_texts
+from fourfold.logic.quantifiers import classes_of
 from fourfold.rules.collection import Rules
 
 SHOWN = 10
@@ -142,12 +144,20 @@ def _count(run: _Run, item: Item, with_effect: Mask) -> tuple[Counter[str], list
 
 
 def _consequences(current: Judgement, item: Item, setting: Setting, true: Mask) -> int:
-    if setting.item is not item:
-        return count_again(current, setting.item)
+    """How many rules the item explains under a setting. Only those that may change are judged again."""
+    shapes, explained = current.shapes, current.explained
     if setting.stricter:
-        shapes = current.shapes
-        current = judge(shapes.take(current.explained & true[shapes.index]), item, setting.stricter)
-    return int(np.count_nonzero(current.explained))
+        settled, doubtful = 0, explained & true[shapes.index]
+    else:
+        classes = classes_of(shapes.rules.study.quantifier)
+        touched = [
+            setting.item is not item and is_touched(each, item, setting.item, classes)
+            for each in shapes.shapes
+        ]
+        doubtful = np.array(touched)[shapes.inverse]
+        settled = int(np.count_nonzero(explained & ~doubtful))
+    again = judge(shapes.narrowed(doubtful), setting.item, setting.stricter)
+    return settled + int(np.count_nonzero(again.explained))
 
 
 def _strongest(marked: Rules, item: Item) -> list[MarkedRule]:
