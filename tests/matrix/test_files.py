@@ -1,4 +1,7 @@
+import csv
 import gzip
+import io
+import random
 from datetime import date, time
 
 import pandas as pd
@@ -88,6 +91,26 @@ def write(tmp_path):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_variant_reads_as_the_clean_file(write, variant):
     assert cells(build(write(VARIANTS[variant]))) == RIGHT
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_habits_in_combination_read_as_the_clean_file(write, seed):
+    pick = random.Random(seed).choice
+    separator, point = pick([(",", "."), (";", ","), ("\t", ","), ("\t", ".")])
+    copies, gap, space = pick([1, 80]), pick(["", "NA", "?"]), pick(["", " "])
+    header, *rows = (line.split(",") for line in CLEAN.splitlines())
+    rows = [[(cell.replace(".", point) or gap) + space for cell in row] for row in rows] * copies
+    rows.insert(2, pick([[], [""] * 6]))
+    titles = pick([[], [["Übersicht, März; 2024"], []], [["Stand:", "1.1.2024", "", "", "", ""]]])
+    total = ["Total", str(1401.75 * copies).replace(".", point), "", "", "", 4 * copies]
+    footer = pick([[], [total], [total, [], ["Source: the clinic"]]])
+    margin, text = pick([[], [""]]), io.StringIO()
+    style = {"lineterminator": pick(["\n", "\r\n"]), "quoting": pick([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])}
+    writer = csv.writer(text, delimiter=separator, **style)
+    writer.writerows(row and margin + row for row in [*titles, header, *rows, *footer])
+    content = text.getvalue().encode(pick(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    path = write(pick([bytes, gzip.compress])(content))
+    assert cells(build(path)) == {name: right * copies for name, right in RIGHT.items()}
 
 
 @pytest.mark.parametrize(
