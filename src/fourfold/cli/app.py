@@ -11,6 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from fourfold.cli import commands
 from fourfold.errors import FourfoldError
+from fourfold.notices import inert
 
 BAD_INPUT, INTERRUPTED, OUTPUT_CLOSED = 2, 130, 141
 
@@ -35,8 +36,7 @@ class _ToStandardError(logging.Handler):
 
 
 def _say(message: str) -> None:
-    """Users' text may hold escape codes, which must not reach the terminal."""
-    print("".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message), file=sys.stderr)
+    print(*map(inert, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def invoke(arguments: Sequence[str]) -> int:

@@ -16,6 +16,7 @@ from fourfold.cli.options import (
     Scheduler,
     Threads,
 )
+from fourfold.notices import notice
 
 if TYPE_CHECKING:
     from fourfold.rules.collection import Rules
@@ -197,8 +198,6 @@ def _save_and_show(job: Callable[[], "Result"], out: Path, introduction: str = "
 
 
 def _list_or_export(rules: "Rules", file: Path | None) -> None:
-    from fourfold.notices import notice
-
     if file is None:
         return rules.show()
     ff.export(rules, file)

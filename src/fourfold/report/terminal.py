@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from fourfold.rules.printing import inert
+from fourfold.notices import inert
 
 _WIDEST = 120
 _GAP = 2

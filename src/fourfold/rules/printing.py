@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
+from fourfold.notices import inert
 from fourfold.rules.measures import MEASURES
 
 if TYPE_CHECKING:
@@ -73,8 +74,3 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
     return "-" if value is None else inert(str(value))
-
-
-def inert(text: str) -> str:
-    """Spell out control characters, which a terminal would obey."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

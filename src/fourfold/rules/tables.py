@@ -9,11 +9,10 @@ import polars as pl
 
 from fourfold.errors import StudyError, suggest
 from fourfold.rules.measures import COUNTS, MEASURES, USUAL, measure
+from fourfold.rules.relevant import SIDES
 
 if TYPE_CHECKING:
     from fourfold.rules.collection import Rules
-
-SIDES = ("antecedent", "succedent", "condition")
 
 
 def usual_columns(rules: "Rules") -> list[str]:
