@@ -41,7 +41,7 @@ def columns_view(columns: Sequence[Column], notes: Sequence[str] = ()) -> Group:
     return paragraphs(
         [text(size, "bold")],
         [Grid(["Column", "Read as", "Values", "Gaps", "Categories (rows)"], rows, "<<>><")],
-        map(text, dict.fromkeys([*notes, *(note for column in columns for note in column.notes)])),
+        map(text, [*notes, *(f"{c.name}: {'; '.join(c.notes)}." for c in columns if c.notes)]),
         [text(column.problem, "yellow") for column in columns if column.problem],
     )
 
