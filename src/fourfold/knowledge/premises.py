@@ -1,11 +1,11 @@
 """The atomic and agreed consequences from which the rules of one shape would follow."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, islice, product
 
 from fourfold.knowledge.items import Item
-from fourfold.knowledge.rectangles import Side, implies
+from fourfold.knowledge.rectangles import Side, implies, widest
 from fourfold.knowledge.shapes import Added, Pattern, Shape, stand_in
 from fourfold.knowledge.sketches import entails_alike
 from fourfold.language.syntax import Cedent, Literal, Rule
@@ -30,13 +30,14 @@ def premises(shape: Shape, item: Item, classes: frozenset[str]) -> list[Pattern]
     if not shape.neutral:
         return []
     core, base_alone = shape.antecedent & shape.succedent, classes == {"Base"}
+    cause_shrinks, effect_shrinks = shrinking(classes)
     # A smaller set can be the only true one just where the item has thresholds of its own.
     subsets = item.written.quantifier is not None
     candidates = [
         (cause, effect)
         for rectangle in item.rectangles(shape.below)
-        for cause in _readings(rectangle.cause, core, base_alone, base_alone, subsets)
-        for effect in _readings(rectangle.effect, core, classes <= {"Base", "I"}, base_alone, subsets)
+        for cause in _readings(rectangle.cause, core, cause_shrinks, base_alone, subsets)
+        for effect in _readings(rectangle.effect, core, effect_shrinks, base_alone, subsets)
     ]
     bare = [Pattern(*sides) for sides in dict.fromkeys(candidates)]
     if shape.alternatives and base_alone:  # A & C => anything entails A => B | C.
@@ -49,6 +50,23 @@ def premises(shape: Shape, item: Item, classes: frozenset[str]) -> list[Pattern]
         deniable = [pattern for pattern in sound if _entails(pattern._replace(added=every), shape, classes)]
         return sound + _adding(deniable, _additions(shape.alternatives, denying=True)[1:])
     return sound
+
+
+def shrinking(classes: frozenset[str]) -> tuple[bool, bool]:
+    """Whether a premise's cause, and its effect, may be narrower than the rule's."""
+    return classes == {"Base"}, classes <= {"Base", "I"}
+
+
+def may_stand_for(sides: Sequence[Side], may_shrink: bool) -> Callable[[Literal], bool]:
+    """A quick test that a rule's literal must pass for any of these sides to give it a premise.
+
+    The sides are zones of its attribute, or else a literal of that and its negation.
+    """
+    zones = [side.mask for side in sides if isinstance(side, Literal)]
+    if zones:
+        return lambda each: any(each.mask & zone if may_shrink else not each.mask & ~zone for zone in zones)
+    first, second = (literal.mask for side in sides for literal in widest(side))
+    return lambda each: not first & ~each.mask or not second & ~each.mask
 
 
 def is_touched(shape: Shape, item: Item, moved: Item, classes: frozenset[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fourfold.knowledge.splicing import Mask, conjoin, keep, whole_clauses
+from fourfold.knowledge.splicing import Mask, compact, conjoin, keep, whole_clauses
 from fourfold.language.attributes import Attribute, members
 from fourfold.language.syntax import Cedent, Literal
 from fourfold.logic.quantifiers import classes_of
@@ -103,7 +103,7 @@ class Shapes:
 
     def rewrite(self, patterns: Sequence[Pattern], which: Index) -> tuple[Cedents, Cedents, Cedents]:
         """The three sides of the rules that the patterns numbered `which` make from these."""
-        antecedents, succedents, conditions = (side.take(self.index) for side in self.rules.sides.values())
+        antecedents, succedents, conditions = _sides(self.rules, self.index)
         alternatives, rests = zip(self._split(antecedents), self._split(succedents), strict=True)
         first, which_used = group_rows(which[:, None])
         used = [patterns[number] for number in which[first]]
@@ -140,11 +140,12 @@ def group_shapes(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -
 
 
 def _group(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Shapes:
-    succedents, succedent_of = rules.succedents.take(index).distinct()  # Few, as a rule.
-    lefts, left_of = _outlines(rules.antecedents.take(index), own, neutral, "antecedent")
+    antecedents, succedents, conditions = _sides(rules, index)
+    succedents, succedent_of = succedents.distinct()  # Few, as a rule.
+    lefts, left_of = _outlines(antecedents, own, neutral, "antecedent")
     rights, right_of = _outlines(succedents, own, neutral, "succedent")
-    conditions = _worst(_kinds(rules.conditions.take(index), frozenset(), neutral))
-    keys = np.array([left_of, right_of[succedent_of], conditions, holds_below(rules, index)]).T
+    kinds = _worst(_kinds(conditions, frozenset(), neutral))
+    keys = np.array([left_of, right_of[succedent_of], kinds, holds_below(rules, index)]).T
     first, inverse = group_rows(keys)
     shapes = [
         Shape(
@@ -160,6 +161,10 @@ def _group(rules: Rules, index: Index, own: Set[str], neutral: Set[str]) -> Shap
         for left, right, condition, below in keys[first].tolist()
     ]
     return Shapes(rules, own, neutral, shapes, index, inverse)
+
+
+def _sides(rules: Rules, index: Index) -> list[Cedents]:
+    return [compact(side.take(index)) for side in rules.sides.values()]
 
 
 def holds_below(rules: Rules, index: Index) -> Mask:
@@ -183,7 +188,9 @@ def _outlines(cedents: Cedents, own: Set[str], neutral: Set[str], side: str) -> 
     places = whole_clauses(cedents, kinds == _OWN)
     cores, rests = keep(cedents, places), _worst(kinds * ~places)
     core_kinds = _kinds(cores, own, neutral)
-    parts = cores.spread((_parts(literal, side) for literal in cores.literals), 0, np.int32)
+    parts = np.zeros(cores.codes.shape, np.int32)
+    if side == "succedent" and cores.clauses.any():
+        parts = cores.spread((_parts(literal, side) for literal in cores.literals), 0, np.int32)
     tokens = 4 * np.where(core_kinds == _OWN, cores.codes, parts * (core_kinds == _NEUTRAL)) + core_kinds
     first, inverse = group_rows(np.column_stack([2 * tokens + cores.joined, rests]))
     return [_outline(cores[i], core_kinds[i].tolist(), int(rests[i]), side) for i in first], inverse

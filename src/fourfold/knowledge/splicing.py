@@ -23,6 +23,16 @@ def attribute_uses(cedents: Cedents) -> Counter[str]:
     return counts
 
 
+def compact(cedents: Cedents) -> Cedents:
+    """Without the literals that go unused, if most do, so that a loop over the literals is short."""
+    if len(cedents.literals) <= cedents.codes.size:
+        return cedents
+    used, codes = np.unique(np.append(cedents.codes, -1), return_inverse=True)
+    literals = tuple(cedents.literals[code] for code in used[1:].tolist())
+    renumbered = (codes[:-1] - 1).reshape(cedents.codes.shape).astype(cedents.codes.dtype)
+    return Cedents(literals, cedents.clauses[used[1:]], renumbered)
+
+
 def keep(cedents: Cedents, wanted: Mask) -> Cedents:
     """The cedents with only the literals at the wanted places of `codes`."""
     wanted = wanted & (cedents.codes >= 0)

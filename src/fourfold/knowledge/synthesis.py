@@ -1,10 +1,7 @@
 """4ft-Synt: items of knowledge that groups of true rules would follow from."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
 from math import sqrt
-from operator import itemgetter
 
 import numpy as np
 
@@ -12,23 +9,21 @@ from fourfold.knowledge.evidence import profile
 from fourfold.knowledge.filtering import filtered, unexplained
 from fourfold.knowledge.items import Item, neutral_attributes, read_item
 from fourfold.knowledge.judging import judge
+from fourfold.knowledge.links import Link, Terms, links, links_to, passing
 from fourfold.knowledge.models import Hypothesis
+from fourfold.knowledge.premises import may_stand_for, shrinking
 from fourfold.knowledge.rectangles import Term, names_in
-from fourfold.knowledge.shapes import Shapes, group_shapes
-from fourfold.knowledge.splicing import Mask, attribute_uses
+from fourfold.knowledge.shapes import group_shapes
+from fourfold.knowledge.splicing import Mask
 from fourfold.knowledge.tables import crosstab, trend
 from fourfold.knowledge.zones import propose_zones, zone_texts
 from fourfold.language.attributes import Attribute
-from fourfold.language.categories import positive_category
 from fourfold.language.formulas import Formula
-from fourfold.language.syntax import Cedent, Literal
-from fourfold.notices import notice
-from fourfold.rules.cedents import Cedents
+from fourfold.logic.quantifiers import classes_of
 from fourfold.rules.collection import Rules
-from fourfold.rules.grouping import Index
+from fourfold.rules.grouping import Index, group_rows
 from fourfold.study.model import Knowledge
 
-MAX_PAIRS = 1_000
 MAX_CANDIDATES = 20
 """For one pair of attributes. Only nominal ones give several, and those with most rules are taken."""
 
@@ -36,14 +31,12 @@ MAX_CANDIDATES = 20
 def synthesise(rules: Rules, items: Sequence[Item] = ()) -> list[Hypothesis]:
     """The hypotheses that some rule follows from and that are not known yet, best supported first."""
     left = unexplained(filtered(rules, items))
-    causes, effects = _terms(rules.antecedents), _terms(rules.succedents)
+    causes, effects = Terms(rules.antecedents), Terms(rules.succedents)
     hypotheses: list[Hypothesis] = []
-    for cause, effect, index in _links(rules):
-        neutral = neutral_attributes(rules.study, {cause, effect})
-        groups = [*group_shapes(rules, index, {cause, effect}, neutral)]
-        for terms in _candidates(groups, cause, effect, causes, effects):
+    for link in links(rules):
+        for terms in _candidates(link, causes, effects):
             if not any(_covers(item, *terms) for item in items):
-                hypotheses += _hypothesis(groups, *terms, neutral, left)
+                hypotheses += _hypothesis(rules, link, *terms, left)
     return sorted(hypotheses, key=lambda each: (-_sure_share(each.inside, each.outside), each.formula))
 
 
@@ -51,11 +44,22 @@ def rules_behind(rules: Rules, hypothesis: Hypothesis) -> Index:
     """The positions of the rules that a hypothesis counts as inside."""
     if not hypothesis.inside:
         return np.zeros(0, np.intp)
-    written = _written(hypothesis.formula, hypothesis.zones)
-    item = read_item(written, rules.study, rules.attributes)
-    index = np.flatnonzero(rules.succedents.mentions(hypothesis.effect))
-    index = index[rules.antecedents.take(index).mentions(hypothesis.cause)]
-    groups = group_shapes(rules, index, {hypothesis.cause, hypothesis.effect}, item.neutral)
+    item = read_item(_written(hypothesis.formula, hypothesis.zones), rules.study, rules.attributes)
+    (link,) = links_to(rules, hypothesis.effect, [hypothesis.cause])
+    return _inside(rules, link, item)
+
+
+def _inside(rules: Rules, link: Link, item: Item) -> Index:
+    """Most pairs of literals have nothing to do with an item, and their rules are never looked at."""
+    hopeful = np.ones(len(link.causes), bool)
+    sides = zip(*item.along, strict=True)  # Its opposite has the same zones.
+    shrinks = shrinking(classes_of(rules.study.quantifier))
+    ends = (rules.antecedents, link.causes), (rules.succedents, link.effects)
+    for (cedents, codes), some, may_shrink in zip(ends, sides, shrinks, strict=True):
+        first, inverse = group_rows(codes[:, None])
+        hopeful &= passing(cedents, codes[first], may_stand_for(some, may_shrink))[inverse]
+    index = link.positions[hopeful[link.inverse]]
+    groups = group_shapes(rules, index, {*item.causes, *item.effects}, item.neutral)
     return np.concatenate([index[:0], *(shapes.index[judge(shapes, item).explained] for shapes in groups)])
 
 
@@ -63,52 +67,11 @@ def _written(formula: str, zones: dict[str, list[str]]) -> Knowledge:
     return Knowledge.model_construct(formula=formula).model_copy(update=zones)
 
 
-def _links(rules: Rules) -> Iterator[tuple[str, str, Index]]:
-    """Pairs of attributes, with the rules that lead from the one to the other."""
-    sizes: Counter[tuple[str, str]] = Counter()
-    for effect in attribute_uses(rules.succedents):
-        causes = attribute_uses(rules.antecedents.take(rules.succedents.mentions(effect)))
-        sizes.update({(effect, cause): size for cause, size in causes.items() if cause != effect})
-    if len(sizes) > MAX_PAIRS:
-        notice(f"4ft-Synt tries the {MAX_PAIRS:,} pairs of attributes with most rules, of {len(sizes):,}.")
-    for effect, pairs in groupby(sorted(pair for pair, _ in sizes.most_common(MAX_PAIRS)), itemgetter(0)):
-        index = np.flatnonzero(rules.succedents.mentions(effect))
-        antecedents = rules.antecedents.take(index)
-        for _, cause in pairs:
-            yield cause, effect, index[antecedents.mentions(cause)]
-
-
-def _terms(cedents: Cedents) -> dict[Literal, Term]:
-    """What each literal speaks of: an ordinal attribute that is cut in several ways, or else itself.
-
-    A literal and its negation speak of the same thing, and yes is preferred to no.
-    """
-    terms: dict[Literal, Term] = {}
-    for literal in sorted(cedents.literals, key=lambda each: (each.negated, each.mask.bit_count())):
-        is_no = (~literal).mask == positive_category(literal.attribute)
-        named = Literal(literal.attribute, (~literal).mask) if is_no else literal
-        terms.setdefault(literal, terms.setdefault(~literal, Cedent.of(named)))
-    masks = Counter(literal.attribute for literal in terms)
-    return {
-        literal: literal.attribute if _is_scale(literal.attribute) and masks[literal.attribute] > 2 else term
-        for literal, term in terms.items()
-    }
-
-
-def _is_scale(attribute: Attribute) -> bool:
-    return attribute.ordinal and len(attribute.categories) > 2
-
-
-def _candidates(
-    groups: list[Shapes], cause: str, effect: str, causes: dict[Literal, Term], effects: dict[Literal, Term]
-) -> list[tuple[Term, Term]]:
-    sizes: Counter[tuple[Term, Term]] = Counter()
-    for shapes in groups:
-        for shape, size in zip(shapes.shapes, np.bincount(shapes.inverse).tolist(), strict=True):
-            for left, right in product(shape.antecedent, shape.succedent):
-                if (left.attribute.name, right.attribute.name) == (cause, effect):
-                    sizes[causes[left], effects[right]] += size
-    return [terms for terms, _ in sizes.most_common(MAX_CANDIDATES)]
+def _candidates(link: Link, causes: Terms, effects: Terms) -> list[tuple[Term, Term]]:
+    pairs = np.column_stack([causes.numbers[link.causes], effects.numbers[link.effects]])
+    first, inverse = group_rows(pairs)
+    commonest = np.argsort(-np.bincount(inverse, np.bincount(link.inverse)), kind="stable")[:MAX_CANDIDATES]
+    return [(causes[cause], effects[effect]) for cause, effect in pairs[first[commonest]].tolist()]
 
 
 def _covers(item: Item, cause: Term, effect: Term) -> bool:
@@ -124,19 +87,18 @@ def _includes(known: Term, term: Term) -> bool:
     return names_in(term) == [known.name] if isinstance(known, Attribute) else term in (known, ~known)
 
 
-def _hypothesis(
-    groups: list[Shapes], cause: Term, effect: Term, neutral: frozenset[str], left: Mask
-) -> Iterator[Hypothesis]:
+def _hypothesis(rules: Rules, link: Link, cause: Term, effect: Term, left: Mask) -> Iterator[Hypothesis]:
     """The item that says which way the data run, if any rule follows from it."""
-    table = crosstab(groups[0].rules.require_matrix(), cause, effect)
+    table = crosstab(rules.require_matrix(), cause, effect)
     if not (slope := trend(table)):
         return
     formula = Formula(cause, "raises" if slope > 0 else "lowers", effect)
     zones = propose_zones(formula, table)
+    neutral = neutral_attributes(rules.study, names_in(cause) + names_in(effect))
     item = Item(formula, _written(str(formula), zone_texts(zones)), neutral, zones)
-    behind = np.concatenate([shapes.index[judge(shapes, item).explained] for shapes in groups])
+    behind = _inside(rules, link, item)
     if inside := len(behind):
-        outside = sum(len(shapes.index) for shapes in groups) - inside
+        outside = len(link.positions) - inside
         yield Hypothesis(
             formula=item.name,
             cause=item.causes[0],
