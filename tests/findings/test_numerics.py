@@ -1,12 +1,17 @@
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 
+import fourfold as ff
 from benchmarks.findings import World, pockets
 from fourfold.findings import sums
+from fourfold.findings.edges import best_span, nearest_literal
 from fourfold.findings.regression import Fit
+from fourfold.findings.shapes import Variable
 from fourfold.findings.stepwise import DETAIL, Choice, Menu, choose
 from fourfold.findings.surprise import adjusted_p, cells, critical_square, deviate
+from fourfold.language.syntax import Literal
 from fourfold.matrix.bitstrings import unpack
 from fourfold.matrix.building import build_matrix
 from fourfold.miner.mining import frequent_cedents
@@ -92,3 +97,25 @@ def test_no_single_move_improves_a_choice(seed):
     assert choice.chosen.any()
     assert choice.cost == pytest.approx(cost(choice.chosen))
     assert all(cost(choice.chosen ^ move) > choice.cost for move in np.eye(12, dtype=bool))
+
+
+@pytest.mark.parametrize("truth", [(0, 23), (23, 60), (14, 37), (31, 33)])
+def test_a_pockets_raw_edges_are_found_inside_the_bins(truth):
+    table = pl.DataFrame({"Hour": np.arange(600) % 60, "Event": np.arange(600) % 7 == 0})
+    sides = {
+        "antecedent": {"literals": {"Hour": {"cut": 2}}},
+        "succedent": {"literals": {"Event": {"subset": 1}}},
+    }
+    matrix = build_matrix(
+        ff.Study(attributes={"Hour": {"cuts": [20, 40]}}, quantifier={"base": 1}, **sides), table
+    )
+    variable = Variable(matrix, matrix.attributes["Hour"], min_rows=1)
+    excess = np.zeros(60)
+    excess[slice(*truth)] = 10
+    cut = Literal(variable.attribute, 0b110 if truth[0] else 0b001)
+    assert best_span(cut, excess, np.full(60, 2.0)) == truth
+    nearest, is_exact = nearest_literal(variable, truth)
+    assert (str(nearest), is_exact) == (
+        {0: "Hour(<20)", 23: "Hour(>=20)"}.get(truth[0], "Hour(20..<40)"),
+        False,
+    )

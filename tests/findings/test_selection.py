@@ -62,7 +62,7 @@ def test_a_findings_counts_are_those_of_the_table(town):
     assert (pocket.rows, pocket.observed) == (len(rows), (rows["Event"] == "yes").sum())
     assert pocket.interval[0] < np.exp(1.6) < pocket.interval[1]
     assert pocket.text.startswith(f"Among {len(rows):,} rows with Team(a) & Shift(b), {pocket.observed} (")
-    assert f"{table['Age'].null_count()} rows lack a known cause" in result.summary.finding_notes[0]
+    assert f"left out of the tests ({table['Age'].null_count()})" in result.summary.finding_notes[0]
 
 
 def test_proxies_and_restatements_are_told_apart(town):
@@ -251,3 +251,11 @@ def test_a_flag_cut_from_the_target_restates_it_at_every_cut():
     result = ff.discover(ff.nhanes().select("Systolic", "Hypertension", "Age"), "Systolic")
     assert reported(result) == [{"Age"}]
     assert verdicts(result)["Hypertension"].verdict == "restates"
+
+
+def test_every_influence_can_be_added_to_the_knowledge():
+    table = ff.nhanes().select("Diabetes", "Age", "Lead")
+    result = ff.discover(table, "Diabetes", "Age raises Diabetes")
+    judged = {hypothesis.formula: hypothesis.verdict for hypothesis in result.hypotheses}
+    assert judged["Lead lowers Diabetes(yes)"] == "new"
+    assert not ff.run(result.study, table, known=result.findings[0].label).findings

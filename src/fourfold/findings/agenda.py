@@ -137,7 +137,7 @@ class Agenda:
                 "so only true rules were candidates for findings."
             )
         elif not self.among_relevant:
-            notes.append('Only true rules were candidates for findings; `among = "relevant"` tries all.')
+            notes.append('Only true rules were candidates for findings. To try all, set among = "relevant".')
         if len(self.wanted) > len(self.asked):
             notes.append(
                 f"Findings were sought for the {len(self.asked)} simplest of {len(self.wanted):,} succedents."

@@ -34,13 +34,14 @@ class Harvest:
     _entries: list[_Entry] = field(default_factory=list)
     _judged: dict[str, Hypothesis] = field(default_factory=dict)
     _gappy: set[str] = field(default_factory=set)
+    _untested: set[int] = field(default_factory=set)
     _notes: dict[str, list[str]] = field(default_factory=dict)
 
     def ask(self, question: Question, index: Index) -> None:
         """Seek one succedent's findings, and put its rules, which are at `index`, under them."""
         agenda, succedent = self.agenda, question.succedent
         if gaps := int(np.count_nonzero(question.answered)) - question.totals[0]:
-            self._note(succedent, f"{gaps:,} rows lack a known cause and were left out of the tests")
+            self._untested.add(gaps)
         if question.events < _FEWEST_EVENTS:
             self._note(succedent, "too few rows have it, or too few lack it, to test anything")
             return
@@ -114,6 +115,9 @@ class Harvest:
 
     def notes(self) -> list[str]:
         notes = self.agenda.notes()
+        if self._untested:
+            rows = f"{'up to ' if len(self._untested) > 1 else ''}{max(self._untested):,}"
+            notes.append(f"Rows that lack a known cause were left out of the tests ({rows}).")
         if self._gappy:
             notes.append(
                 f"Gaps in {', '.join(sorted(self._gappy))} go with the outcome, and were allowed for."

@@ -13,7 +13,7 @@ from fourfold.findings.effects import describe
 from fourfold.findings.grouping import account
 from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
-from fourfold.findings.restating import restates
+from fourfold.findings.restating import restatement
 from fourfold.findings.screening import Screen
 from fourfold.findings.search import Effort, Search
 from fourfold.findings.summary import Finding
@@ -43,8 +43,8 @@ class Inquiry:
     @cached_property
     def restating(self) -> dict[str, str]:
         question = self.question
-        names = (name for name in self._open if restates(question, question.evidence.variables[name]))
-        return {name: f"{name}: all but restates {question.succedent}" for name in names}
+        verdicts = {name: restatement(question, question.evidence.variables[name]) for name in self._open}
+        return {name: words for name, words in verdicts.items() if words}
 
     @cached_property
     def _usable(self) -> NDArray[np.intp]:
@@ -88,11 +88,16 @@ class Inquiry:
         return len(self._usable) > self.effort.candidates or len(self.model.chosen) >= self.effort.terms - 1
 
     def judged(self, hypotheses: Sequence[Hypothesis], proposed: set[str]) -> Iterator[Hypothesis]:
-        """These hypotheses with their verdicts, then any further proxies and restating columns."""
+        """These hypotheses with their verdicts, then further influences, proxies and restating columns."""
         judge = Judge(self.search, self.model, self.findings, self.restating)
-        yield from map(judge.judge, hypotheses)
+        judged = [judge.judge(hypothesis) for hypothesis in hypotheses]
+        yield from judged
+        confirmed = {hypothesis.cause for hypothesis in judged if hypothesis.verdict == "new"}
         for name in self._open:
-            if name not in proposed and (name in self.restating or judge.accounting_for(name)):
+            if finding := self.findings.get(self.question.family(name)):
+                if name not in confirmed:
+                    yield judge.judge(unproposed(self.question, name, finding.label))
+            elif name not in proposed and (name in self.restating or judge.accounting_for(name)):
                 yield judge.judge(unproposed(self.question, name))
 
     def accounts(self, pockets: Cedents, above: np.ndarray) -> tuple[list[str], NDArray[np.intp]]:

@@ -47,7 +47,7 @@ def rivals(model: Model, family: Family, listed: Sequence[Term]) -> Iterator[Ter
     cedent = term.cedent or Cedent()
     if (unknown := question.evidence.unknown(cedent)).any():
         yield Term(family, ("unknown", cedent), unknown)
-    shorter = [pocket(question, _swap(cedent, each, None), term.spans) for each in cedent if len(cedent) > 1]
+    shorter = dict.fromkeys(part for each in own for part in _parts(question, each))
     for rival in (term, *shorter, *_look_alikes(term, listed)):
         yield from (rival, _tuned(model, rival, alone))
     without_parts = _unexplained(model, family.names)
@@ -80,6 +80,11 @@ def _tuned(model: Model, term: Term, residuals: Column) -> Term:
     for name in names + names[:-1]:
         term = _with_best_span(model.question, term, name, residuals, model.fit.weights)
     return term
+
+
+def _parts(question: Question, term: Term) -> Iterator[Term]:
+    cedent = term.cedent or Cedent()
+    return (pocket(question, _swap(cedent, each, None), term.spans) for each in cedent if len(cedent) > 1)
 
 
 def _turned(question: Question, term: Term, cut: Literal) -> Term:

@@ -11,16 +11,22 @@ _GROUPS = 48
 _PURE_ROWS = 50
 
 
-def restates(question: Question, variable: Variable) -> bool:
-    """Whether its values, or its gaps, all but decide the succedent."""
+def restatement(question: Question, variable: Variable) -> str | None:
+    """If its values, or its gaps, all but decide the succedent, the words that say so."""
     rows, hits = variable.by_level(question.tested), variable.by_level(question.hits)
     filled = np.array([rows.sum(), hits.sum()], float)
     if _decides(*np.column_stack([filled, np.array(question.totals, float) - filled])):
-        return True
+        return f"Whether {variable.attribute.name} is missing nearly restates {question.succedent}"
+    if _values_decide(question, variable, rows, hits):
+        return f"{variable.attribute.name} nearly restates {question.succedent}"
+    return None
+
+
+def _values_decide(question: Question, variable: Variable, rows: Floats, hits: Floats) -> bool:
     if not variable.attribute.edges or not rows.any():
         return _decides(rows, hits) or _is_cut_from(question, variable)
-    tails = ((rows[::way], some[::way]) for way in (1, -1) for some in (hits, rows - hits))
-    return _number_decides(variable, rows, hits) or any(_pure(*tail) for tail in tails)
+    rarer = min(hits, rows - hits, key=np.sum)
+    return _number_decides(variable, rows, hits) or _pure(rows, rarer) or _pure(rows[::-1], rarer[::-1])
 
 
 def _is_cut_from(question: Question, flag: Variable) -> bool:

@@ -25,7 +25,8 @@ def retest(findings: Sequence[Finding], evidence: Evidence) -> list[Outcome]:
         terms = [*question.known_terms, *(term for finding in own for term in _terms(finding, evidence))]
         start = np.pad(question.known_fit.coefficients, (0, len(terms) - len(question.known_terms)))
         model = Model(question, terms, question.fit(terms, start))
-        outcomes |= {finding.label: _outcome(finding, model) for finding in own}
+        for finding in own:
+            outcomes[finding.label] = _outcome(finding, model if finding.kind == "rule" else model.additive)
     return [outcomes[finding.label] for finding in findings]
 
 

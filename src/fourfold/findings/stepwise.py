@@ -65,6 +65,11 @@ class Menu:
         within = self.uses @ self.uses[family] == self.lengths
         return np.asarray(within & (self.lengths > 0) & (self.lengths < self.lengths[family]))
 
+    def wholes(self, family: int) -> Mask:
+        """The families of which this one is a part."""
+        length = self.lengths[family]
+        return np.asarray((self.uses @ self.uses[family] == length) & (self.lengths > length) & (length > 0))
+
 
 @dataclass(eq=False)
 class Choice:
@@ -165,7 +170,7 @@ def choose(start: Choice, allowed: Mask) -> Choice:
         rest, others = best.without(np.arange(len(tried)) == family), allowed & (menu.family != family)
         if is_pocket[family] and (simpler := _simpler(best, rest, additive, family, others)):
             best, allowed = simpler.settle(others), others
-        elif rest.settle(others).cost < best.cost:
+        elif rest.settle(others).cost + _LITERAL * _gap(menu.wholes(family), family, best, rest) < best.cost:
             best, allowed = rest, others
     return best
 
@@ -181,6 +186,10 @@ def _simpler(best: Choice, rest: Choice, additive: Choice, pocket: int, allowed:
     simpler = replace(rest).settle(allowed & parts[menu.family])
     if not (rest.stands_out(lead, sign) and additive.stands_out(lead, sign)):
         return simpler
-    successors = menu.lengths[parts & (simpler.sizes > best.sizes)]
-    spared = menu.lengths[pocket] - successors.max() if len(successors) else 0
-    return simpler if simpler.cost < best.cost + _LITERAL * spared else None
+    return simpler if simpler.cost < best.cost + _LITERAL * _gap(parts, pocket, best, simpler) else None
+
+
+def _gap(kin: Mask, family: int, before: Choice, after: Choice) -> int:
+    """By how many literals a family differs from the nearest of its kin that took its place."""
+    lengths = before.menu.lengths
+    return int(min(np.abs(lengths[kin & (after.sizes > before.sizes)] - lengths[family]).tolist(), default=0))

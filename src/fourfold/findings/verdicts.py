@@ -17,6 +17,7 @@ from fourfold.findings.surprise import Floats
 from fourfold.findings.terms import Family
 from fourfold.knowledge.models import Hypothesis, Profile, Step, Verdict
 from fourfold.language.attributes import members
+from fourfold.language.parsing import parse_formula
 from fourfold.language.quoting import quote_name
 from fourfold.study.model import Knowledge
 
@@ -46,7 +47,9 @@ class Judge:
         rows, expected, effects = self._by_step(hypothesis)
         by, cause = self.accounting_for(name), hypothesis.profile.cause
         verdict = "accounted for" if by else self._verdict(hypothesis, family, effects / np.maximum(rows, 1))
-        words = f"{cause}: accounted for by {' and '.join(by)}" if by else self.restating.get(name)
+        words = f"{cause}: accounted for by {' and '.join(by)}" if by else None
+        if name in self.restating:
+            words = f"{self.restating[name]}, so the column is left out of the findings."
         steps = [
             step.model_copy(update={"expected": rounded(step.rows * hits / count) if count else None})
             for step, count, hits in zip(hypothesis.profile.steps, rows, expected, strict=False)
@@ -73,6 +76,8 @@ class Judge:
             return "known"
         if family not in self.findings:
             return "too small" if family in self.model.families else "not significant"
+        if hypothesis.formula == self.findings[family].label:
+            return "new"
         rise = (effects[-1] - effects[0]) * (1 if hypothesis.relation == "raises" else -1)
         slight = log(self.model.question.evidence.settings.min_influence) / 2
         if rise < -slight:
@@ -159,18 +164,18 @@ def _is_boolean(hypothesis: Hypothesis) -> bool:
     return hypothesis.profile.cause != hypothesis.cause
 
 
-def unproposed(question: Question, name: str) -> Hypothesis:
-    """A hypothesis to carry the verdict on a proxy or a restating column that 4ft-Synt did not propose."""
+def unproposed(question: Question, name: str, formula: str = "") -> Hypothesis:
+    """A hypothesis to carry the verdict on a column for which 4ft-Synt proposed none, or the wrong one."""
     variable = question.evidence.variables[name]
     answers = question.answered, question.answered & question.evidence.true(question.succedent)
     tallies = zip(variable.attribute.categories, *map(variable.by_category, answers), strict=True)
     steps = [Step(category=category, rows=int(rows), hits=int(hits)) for category, rows, hits in tallies]
-    formula = f"{quote_name(name)} affects {question.succedent}"
+    formula = formula or f"{quote_name(name)} affects {question.succedent}"
     return Hypothesis(
         formula=formula,
         cause=name,
         effect=question.succedent.attributes[0],
-        relation="affects",
+        relation=parse_formula(formula, question.evidence.matrix.attributes).relation,
         zones={},
         profile=Profile(cause=name, effect=str(question.succedent), steps=steps),
         inside=0,

@@ -2,6 +2,8 @@
 
 from math import floor, log10
 
+import numpy as np
+
 from fourfold.findings.contrasts import Contrast
 from fourfold.language.quoting import quote_name
 from fourfold.language.syntax import Cedent, Literal
@@ -64,12 +66,16 @@ def _percent(part: float, whole: int) -> str:
 
 def _odds(size: Contrast) -> str:
     ratio, low, high = (_digits(number) for number in (size.odds_ratio, *size.interval))
+    shares = np.clip([size.observed, size.expected], 0.5, size.rows - 0.5)
+    plain = np.subtract(*np.log(shares / (size.rows - shares)))
+    # Rows that the other causes all but decide count in the shares, but say nothing about the odds ratio.
+    where = ", in rows that the rest leaves in doubt" if abs(size.log_odds) - abs(plain) > 1 else ""
     # Under separation the far end of the interval says more about the prior than about the data.
     if size.interval[0] > 100:
         return "odds ratio over 100"
     if size.interval[1] < 0.01:
         return "odds ratio under 0.01"
-    return f"odds ratio {ratio}, 95% CI {low} to {high}"
+    return f"odds ratio {ratio}, 95% CI {low} to {high}{where}"
 
 
 def _digits(ratio: float) -> str:
