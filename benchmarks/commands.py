@@ -38,7 +38,7 @@ def main() -> None:
         folder = Path(scratch)
         tasks.adult().write_csv(folder / "adult.csv")
         tasks.adult_classic()[0].save(folder / "classic.toml")
-        tasks.adult_classic(support=0.0002, confidence=0.7)[0].save(folder / "large.toml")
+        tasks.adult_classic(support=0.0002, confidence=0.65)[0].save(folder / "large.toml")
         for name, copies in [("nhanes.csv", 1), ("tenfold.csv", 10)]:
             pl.concat([tasks.nhanes()] * copies).write_csv(folder / name)
 

@@ -116,7 +116,7 @@ def survey() -> pl.DataFrame:
 
 def tall_target() -> Task:
     table = survey()
-    quantifier = {"support": 0.002, "confidence": 0.75}
+    quantifier = {"support": 0.002, "confidence": 0.6}
     return study(singles(table.columns[1:]), {"x0": {"categories": [1]}}, 4, quantifier=quantifier), table
 
 

@@ -48,7 +48,11 @@ def _sentence(finding: Finding) -> Text:
 def _lookalikes(summary: Summary) -> Iterator[RenderableType]:
     """Hypotheses that a reader would expect among the findings, and why they are not there."""
     yield from map(text, dict.fromkeys(h.verdict_text for h in summary.hypotheses if h.verdict == "restates"))
+    found = {
+        name for finding in summary.findings if finding.kind == "influence" for name in finding.attributes
+    }
     proxies = {h.cause: h.accounted_for_by for h in summary.hypotheses if h.accounted_for_by}
+    proxies = {name: via for name, via in proxies.items() if name not in found}
     if proxies:
         shown = [f"{name} (via {listed(via)})" for name, via in proxies.items()][:_LOOKALIKES_SHOWN]
         more = [f"{len(proxies) - len(shown)} more"] if len(proxies) > len(shown) else []

@@ -1,5 +1,8 @@
 """Counting given cedents and rules in a data matrix."""
 
+from typing import Any
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +15,7 @@ from fourfold.rules.evaluation import POSSIBLE, TRUE, Coded, evaluate, weigh
 from fourfold.threads import map_slices
 
 _WORDS_PER_SLICE = 1 << 24
+_last_spelt: WeakKeyDictionary[Matrix, tuple[Any, ...]] = WeakKeyDictionary()
 
 
 def gap_string(matrix: Matrix, name: str) -> int | None:
@@ -39,8 +43,12 @@ def spell(matrix: Matrix, literals: tuple[Literal, ...]) -> tuple[NDArray[np.int
 
 
 def code(matrix: Matrix, cedents: Cedents) -> Coded:
-    codes = np.array(cedents.codes, np.int32, order="C")
-    return Coded(codes, np.array(cedents.clauses, np.int32), *spell(matrix, cedents.literals))
+    # Subsets of one collection share their literals, which may be many and are counted again and again.
+    literals, *spelt = _last_spelt.get(matrix, (None,))
+    if literals is not cedents.literals:
+        spelt = [*spell(matrix, cedents.literals)]
+        _last_spelt[matrix] = (cedents.literals, *spelt)
+    return Coded(np.array(cedents.codes, np.int32, order="C"), np.array(cedents.clauses, np.int32), *spelt)
 
 
 def rows_of(bits: Words, cedents: Coded, plane: int, within: Words) -> Words:
