@@ -43,6 +43,7 @@ VARIANTS = {
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows code page": CLEAN.encode("cp1252"),
     "separate accents": CLEAN.replace("ü", "u\u0308", 1),
+    "NULs after a text": CLEAN.replace("München", "München\0\0"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),

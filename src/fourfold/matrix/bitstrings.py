@@ -26,7 +26,8 @@ def unpack(words: Words, rows: int) -> NDArray[np.bool_]:
 
 def count(words: Words) -> NDArray[np.int64]:
     """The number of rows in each bit string along the last axis."""
-    return np.add.reduce(np.bitwise_count(words), axis=-1, dtype=np.int64)  # type: ignore[no-any-return]
+    counts: NDArray[np.int64] = np.add.reduce(np.bitwise_count(words), axis=-1, dtype=np.int64)
+    return counts
 
 
 def ones(rows: int) -> Words:

@@ -96,7 +96,8 @@ class Columns:
         if kind := self.settings.kinds.get(name):
             return reading if reading and reading.kind == kind else None
         # Long identifiers would run together as floats.
-        return None if values.dtype.is_integer() and (values.max() or 0) >= 10**15 else reading  # type: ignore[operator]
+        top = values.max() if values.dtype.is_integer() else None
+        return None if isinstance(top, int) and top >= 10**15 else reading
 
     def _at(self, names: list[str]) -> list[int]:
         return [self.positions[name] for name in names]

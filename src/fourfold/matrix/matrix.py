@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from fourfold.language.attributes import Attribute, members
 from fourfold.language.syntax import Cedent, Literal
-from fourfold.matrix.bitstrings import Words as Words
-from fourfold.matrix.bitstrings import count, ones, pack, unpack
+from fourfold.matrix.bitstrings import Words, count, ones, pack, unpack
 from fourfold.matrix.profile import Column, profile
 from fourfold.matrix.reading import Table
 from fourfold.matrix.recipes import Recipe

@@ -23,9 +23,9 @@ def is_numeral(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """Without spaces around it, and with one spelling for each accented letter."""
-    if text.isascii():
-        return text.strip().rstrip("\0")
-    return unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", "")).strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", ""))
+    return text.rstrip("\0").strip()
 
 
 def fold(text: str) -> str:
