@@ -55,6 +55,18 @@ def disjunctions() -> tasks.Task:
     ), table
 
 
+def many_shapes() -> tasks.Task:
+    """The filter's hard case: "or" among ordered attributes that may stand on either side."""
+    ordered = {name: {"interval": 2} for name in ("BMI", "Age", "Diastolic", "Systolic")}
+    literals = ordered | tasks.singles(["Diabetes", "Sport"])
+    return ff.Study(
+        antecedent=[{"length": 2, "literals": literals}],
+        succedent=[{"length": 3, "join": "or", "literals": literals}],
+        quantifier={"base": 300, "confidence": 0.8},
+        knowledge=["BMI raises Diastolic", "Age raises Systolic"],
+    ), tasks.nhanes()
+
+
 TASKS: dict[str, Callable[[], tasks.Task]] = {
     "case-study": case_study,
     "adult-small": lambda: adult(0.01, confidence=0.6),
@@ -62,6 +74,7 @@ TASKS: dict[str, Callable[[], tasks.Task]] = {
     "adult-lift": lambda: adult(0.0026, lift=1.2),
     "dense": dense,
     "disjunctions": disjunctions,
+    "many-shapes": many_shapes,
 }
 
 

@@ -83,14 +83,14 @@ def judge(shapes: Shapes, item: Item, stricter: Quantifier | None = None) -> Jud
     """Rank the rules. Consequences and premises must also meet the stricter quantifier, if any."""
     quantifier = shapes.rules.study.quantifier
     classes, extra = classes_of(quantifier), [each for each in (stricter, item.written.quantifier) if each]
-    forms = [_rank_by_form(shape, item) for shape in shapes.shapes]
-    ranks = np.array(forms, np.int8)[shapes.inverse]
+    ranks = np.array([_rank_by_form(shape, item) for shape in shapes.shapes], np.int8)[shapes.inverse]
     if extra:
         ranks[~meets(shapes.rules, shapes.counts, *extra)] = Rank.UNEXPLAINED
     judgement = Judgement(shapes, ranks, [], np.full(len(ranks), -1))
+    left = np.bincount(shapes.inverse[~judgement.explained], minlength=len(shapes.shapes))
     offers = [
-        premises(shape, item, classes) if extra or form == Rank.UNEXPLAINED else []
-        for shape, form in zip(shapes.shapes, forms, strict=True)
+        premises(shape, item, classes) if size else []
+        for shape, size in zip(shapes.shapes, left.tolist(), strict=True)
     ]
     _try_premises(judgement, offers, [quantifier, *extra] if item.written.premise == "true" else [])
     return judgement

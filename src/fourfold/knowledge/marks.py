@@ -36,24 +36,19 @@ class Suspects(NamedTuple):
 
 
 def suspects(shapes: Shapes, item: Item) -> Suspects:
-    forms = [_form(shape, item) for shape in shapes.shapes]
-    marks = np.array(forms, np.int8)[shapes.inverse]
+    marks = np.array([_form(shape, item) for shape in shapes.shapes], np.int8)[shapes.inverse]
     at = np.flatnonzero(marks != Mark.NONE)
     if item.formula.relation == "independent of":
         quantifier = shapes.rules.study.quantifier
         is_relative = bool(classes_of(quantifier) & {"F", "BA", "OA"})
         at = at[is_relative & meets(shapes.rules, shapes.counts[at], quantifier)]
-    others = [
-        Pattern() if form == Mark.NONE else Pattern(~shape.antecedent, shape.succedent)
-        for shape, form in zip(shapes.shapes, forms, strict=True)
-    ]
-    tables = np.zeros((len(at), 4), np.int32)
+    some, tables = shapes.narrowed(at), np.zeros((len(at), 4), np.int32)
     if len(at):
-        compared = count_rewritten(shapes.take(at), others, shapes.inverse[at])
-        tables = np.hstack([shapes.counts[at, :2], compared[:, :2]])
-    below = np.array([shape.below for shape in shapes.shapes])[shapes.inverse[at]]
+        others = [Pattern(~shape.antecedent, shape.succedent) for shape in some.shapes]
+        tables = np.hstack([some.counts[:, :2], count_rewritten(some, others, some.inverse)[:, :2]])
+    below = np.array([shape.below for shape in some.shapes], bool)[some.inverse]
     p_values = fisher(np.where(below[:, None], tables[:, [1, 0, 3, 2]], tables))
-    return Suspects(shapes.index[at], marks[at], tables, p_values)
+    return Suspects(some.index, marks[at], tables, p_values)
 
 
 def gather(found: Sequence[Suspects]) -> Suspects:

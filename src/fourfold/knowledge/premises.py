@@ -11,7 +11,7 @@ from fourfold.knowledge.sketches import entails_alike
 from fourfold.language.syntax import Cedent, Literal, Rule
 
 MAX_CHOICES = 32
-"""How many subsets are tried where a premise may take any of many. The two extremes always are."""
+"""How many subsets are tried where a premise may take any of many. The widest always is."""
 
 
 def has_form(shape: Shape, item: Item) -> bool:

@@ -95,7 +95,7 @@ class Shapes:
     def take(self, wanted: Mask | Index) -> "Shapes":
         return replace(self, index=self.index[wanted], inverse=self.inverse[wanted])
 
-    def narrowed(self, wanted: Mask) -> "Shapes":
+    def narrowed(self, wanted: Mask | Index) -> "Shapes":
         """Like `take`, but without the shapes that have no rule left, and so with new numbers."""
         some = self.take(wanted)
         first, inverse = group_rows(some.inverse[:, None])

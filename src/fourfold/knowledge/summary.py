@@ -148,12 +148,11 @@ def _consequences(current: Judgement, item: Item, setting: Setting, true: Mask) 
     shapes, explained = current.shapes, current.explained
     if setting.stricter:
         settled, doubtful = 0, explained & true[shapes.index]
+    elif setting.item is item:
+        return int(np.count_nonzero(explained))
     else:
         classes = classes_of(shapes.rules.study.quantifier)
-        touched = [
-            setting.item is not item and is_touched(each, item, setting.item, classes)
-            for each in shapes.shapes
-        ]
+        touched = [is_touched(each, item, setting.item, classes) for each in shapes.shapes]
         doubtful = np.array(touched)[shapes.inverse]
         settled = int(np.count_nonzero(explained & ~doubtful))
     again = judge(shapes.narrowed(doubtful), setting.item, setting.stricter)
