@@ -135,7 +135,7 @@ def _copy(
     The source keeps the copy, which is deleted with it.
     """
     copy = tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="")  # noqa: SIM115
-    writer, lines = csv.writer(copy), array("q")
+    writer, lines = csv.writer(copy), array("I")
     blank = {position for position, name in enumerate(header) if not name}
     cells = [""] * len(header)
     for line, cells in records:
