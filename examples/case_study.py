@@ -4,7 +4,6 @@ import tomllib
 from pathlib import Path
 
 import fourfold as ff
-from fourfold.knowledge.models import Hypothesis
 
 HERE = Path(__file__).parent
 
@@ -65,7 +64,7 @@ def print_counts(title: str, counts: dict[str, int]) -> None:
         print(f"{rules:9,}  {name}")
 
 
-def print_table_4(hypotheses: list[Hypothesis]) -> None:
+def print_table_4(hypotheses: list[ff.Hypothesis]) -> None:
     print(f"\n{'Table 4':36}{'zone':20}{'in Cons':>7}{'not':>7}  indicated")
     for each in hypotheses:
         (zone,) = each.zones["high" if each.relation == "raises" else "low"]

@@ -12,6 +12,8 @@ from fourfold.errors import ClusterError, DataError, FourfoldError, StudyError, 
 
 # Each name is imported at its first use, so that `fourfold --help` waits for neither Numba nor Polars.
 _HOMES = {
+    "findings.summary": ["Finding"],
+    "knowledge.models": ["Hypothesis"],
     "rules.collection": ["Rules"],
     "runs.examples": ["nhanes"],
     "runs.exports": ["export"],
@@ -23,6 +25,8 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from fourfold.findings.summary import Finding
+    from fourfold.knowledge.models import Hypothesis
     from fourfold.rules.collection import Rules
     from fourfold.runs.examples import nhanes
     from fourfold.runs.exports import export
@@ -51,7 +55,9 @@ __all__ = [
     "Data",
     "DataError",
     "Definition",
+    "Finding",
     "FourfoldError",
+    "Hypothesis",
     "Knowledge",
     "Literals",
     "Part",

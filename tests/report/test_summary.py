@@ -6,8 +6,9 @@ import pytest
 from scipy.stats import binomtest
 
 import fourfold as ff
+from fourfold import formats
 from fourfold.knowledge.models import Profile, Step
-from fourfold.report import formats, pictures
+from fourfold.report import pictures
 from fourfold.report.explorer import most_important
 from fourfold.report.notebook import render_notebook
 from fourfold.report.page import render_report

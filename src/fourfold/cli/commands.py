@@ -143,11 +143,18 @@ def filter_(
         study: The study that gives the data, the quantifier and the knowledge.
         rules: A UTF-8 text file with one rule on each line.
     """
+    from fourfold.report.overview import items_view
+    from fourfold.report.terminal import paragraphs, show
+    from fourfold.runs.steps import summarise_items
+
     try:
         text = rules.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise ff.DataError(f"Cannot read {rules} as UTF-8 text: {error}.") from None
-    _list_or_export(ff.filter_rules(ff.count(study, text, data, known)), export)
+    filtered = ff.filter_rules(ff.count(study, text, data, known))
+    _list_or_export(filtered, export)
+    if items := summarise_items(filtered.filter(holds=True)):
+        show(paragraphs(items_view(items)))
 
 
 def consequences(study: Path, formula: str, /, *, data: OtherData = None, export: Export = None) -> None:

@@ -10,8 +10,8 @@ from fourfold.language.syntax import Cedent
 from fourfold.matrix.matrix import Matrix
 from fourfold.miner.mining import frequent_cedents
 from fourfold.rules.cedents import Cedents
-from fourfold.rules.relevant import SIDES, Side, relevant_rules
-from fourfold.study.model import Study
+from fourfold.rules.relevant import relevant_rules
+from fourfold.study.model import SIDES, Side, Study
 
 MOST_RELEVANT = 5_000_000
 """Past this many relevant pockets or succedents, only true rules are candidates."""

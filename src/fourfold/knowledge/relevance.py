@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from fourfold.language.syntax import Cedent, Literal, Rule
 from fourfold.rules.coefficients import generate
-from fourfold.rules.relevant import SIDES, Side, side_length
-from fourfold.study.model import Part, Study
+from fourfold.rules.relevant import side_length
+from fourfold.study.model import SIDES, Part, Side, Study
 
 
 def why_irrelevant(rule: Rule, study: Study) -> str | None:

@@ -17,11 +17,11 @@ from typing import Any
 import polars as pl
 
 from fourfold.errors import DataError
+from fourfold.formats import counted
 from fourfold.matrix.footers import TAIL_ROWS, find_footer, without_totals
 from fourfold.matrix.headers import HEAD_ROWS, can_be_a_row, find_header
 from fourfold.matrix.records import UTF8, Record, TextFile
 from fourfold.matrix.sources import Source
-from fourfold.matrix.texts import counted
 from fourfold.study.model import Data
 
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from fourfold.formats import counted
 from fourfold.matrix.quantities import Quantities, UsualDecimal
 from fourfold.matrix.readings import Doubt, Reading, as_texts
 from fourfold.matrix.tallies import Values
-from fourfold.matrix.texts import GAP_MARKS, QUANTITY_GAP_MARKS, counted, fold, tidy
+from fourfold.matrix.texts import GAP_MARKS, QUANTITY_GAP_MARKS, fold, tidy
 from fourfold.study.model import Data
 
 _IS_GENOTYPE = re.compile(r"(?i)([a-z])/?\1").fullmatch  # AA, Aa and aa differ.

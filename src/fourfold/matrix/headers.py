@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from fourfold.errors import DataError
-from fourfold.matrix.texts import QUANTITY_GAP_MARKS, counted, is_numeral, show, tidy
+from fourfold.formats import counted
+from fourfold.matrix.texts import QUANTITY_GAP_MARKS, is_numeral, show, tidy
 from fourfold.study.model import Data
 
 HEAD_ROWS = 200

@@ -46,7 +46,3 @@ def show(texts: Iterable[str], most: int = 5) -> str:
     """The first few, quoted, for a message."""
     listed = [repr(text if len(text) <= 40 else f"{text[:40]}…") for text in texts]
     return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

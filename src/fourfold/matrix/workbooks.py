@@ -9,10 +9,11 @@ from typing import Any
 import polars as pl
 
 from fourfold.errors import DataError, suggest
+from fourfold.formats import counted
 from fourfold.matrix.footers import TAIL_ROWS, find_footer, without_totals
 from fourfold.matrix.headers import HEAD_ROWS, Header, find_header
 from fourfold.matrix.sources import Source, unreadable
-from fourfold.matrix.texts import counted, show
+from fourfold.matrix.texts import show
 from fourfold.study.model import Data
 
 

@@ -125,7 +125,7 @@ def _prepare(search: Search, number: int) -> Prepared:
 
 
 def _addresses(strings: Words) -> NDArray[np.int64]:
-    return np.arange(len(strings), dtype=np.int64) * WORD * strings.shape[1] + int(strings.ctypes.data)
+    return np.arange(len(strings), dtype=np.int64) * int(WORD * strings.shape[1]) + int(strings.ctypes.data)
 
 
 def _front_first(sources: NDArray[np.int64], front: Words, back: Words) -> tuple[Words, int]:

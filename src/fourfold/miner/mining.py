@@ -20,9 +20,9 @@ from fourfold.miner.progress import Watch
 from fourfold.rules.cedents import Cedents, code_type
 from fourfold.rules.collection import Rules
 from fourfold.rules.counting import code, gap_string
-from fourfold.rules.relevant import Side, relevant_rules
+from fourfold.rules.relevant import relevant_rules
 from fourfold.rules.work import Work
-from fourfold.study.model import Missing, Quantifier, Study
+from fourfold.study.model import Missing, Quantifier, Side, Study
 from fourfold.threads import cores
 
 MAX_CEDENTS = 20_000_000

@@ -13,8 +13,8 @@ from fourfold.miner.layout import LITERAL, PART, Plan
 from fourfold.rules.cedents import Cedents
 from fourfold.rules.coefficients import generate
 from fourfold.rules.counting import spell
-from fourfold.rules.relevant import Side, side_length
-from fourfold.study.model import Part, Study
+from fourfold.rules.relevant import side_length
+from fourfold.study.model import Part, Side, Study
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from fourfold.knowledge.reasons import explain
 from fourfold.knowledge.synthesis import rules_behind
 from fourfold.rules.collection import Rules
 from fourfold.rules.measures import COUNTS
-from fourfold.rules.relevant import SIDES
+from fourfold.study.model import SIDES
 
 MAX_RULES = 100_000
 

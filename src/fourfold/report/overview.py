@@ -1,14 +1,15 @@
 """A run's summary in the terminal: the answer first, then what was known, then the search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from fourfold.findings.summary import CAUTION, Finding
+from fourfold.formats import counted, listed
+from fourfold.knowledge.models import ItemSummary
 from fourfold.report import wording
-from fourfold.report.formats import counted, listed
 from fourfold.report.summary import Summary
 from fourfold.report.terminal import Grid, listing, paragraphs, text
 
@@ -18,7 +19,7 @@ _NOTES_SHOWN = 8
 
 def run_view(summary: Summary, folder: Path | None = None) -> Group:
     """`folder` is where the run was saved, if it was."""
-    return paragraphs(_answer(summary), [*_rules(summary), *_items(summary)], _end(summary, folder))
+    return paragraphs(_answer(summary), [*_rules(summary), *items_view(summary.items)], _end(summary, folder))
 
 
 def _answer(summary: Summary) -> Iterator[RenderableType]:
@@ -64,12 +65,12 @@ def _rules(summary: Summary) -> Iterator[RenderableType]:
     yield text(f"A rule (if this, then that) is true with {listed(summary.thresholds)}.")
 
 
-def _items(summary: Summary) -> Iterator[RenderableType]:
+def items_view(items: Sequence[ItemSummary]) -> Iterator[RenderableType]:
     """Table 3 of the 2013 paper, with each item's conclusion."""
-    if not summary.items:
+    if not items:
         return
-    yield Grid(wording.TABLE_3, [wording.table_3(item) for item in summary.items], "<<>><")
-    for item in summary.items:
+    yield Grid(wording.TABLE_3, [wording.table_3(item) for item in items], "<<>><")
+    for item in items:
         if item.conclusion == "suspicious":
             yield text(f"{item.formula}: {item.conclusion_text}", "yellow")
         if marked := wording.marked(item):

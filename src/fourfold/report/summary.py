@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ConfigDict
 
 from fourfold.findings.summary import Finding, FindingsSummary
+from fourfold.knowledge.filtering import STATUSES
 from fourfold.knowledge.models import Hypothesis, ItemSummary
 from fourfold.matrix.profile import Column
 from fourfold.report.thresholds import describe_thresholds, hint_for_no_rules
@@ -13,8 +14,6 @@ from fourfold.rules.work import Work
 
 FORMAT = 1
 """The version of a saved run's files."""
-
-STATUSES = ("atomic", "agreed", "logical", "unexplained")
 
 
 class Summary(BaseModel):

@@ -5,8 +5,9 @@ from pathlib import Path
 # Jinja's language. Importing Jinja itself and compiling the templates took longer than mining.
 from minijinja import Environment
 
+from fourfold import formats
 from fourfold.findings.summary import CAUTION
-from fourfold.report import formats, pictures, wording
+from fourfold.report import pictures, wording
 
 
 def read(folder: str, *names: str) -> str:

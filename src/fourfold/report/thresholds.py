@@ -1,5 +1,6 @@
 """A study's quantifier in words, and what to relax when it lets no rule through."""
 
+from fourfold.formats import counted
 from fourfold.language.syntax import Literal
 from fourfold.logic.quantifiers import Thresholds
 from fourfold.rules.coefficients import generate
@@ -36,7 +37,7 @@ def describe_thresholds(quantifier: Quantifier, rows: int) -> list[str]:
     """Each condition as a phrase. A support is echoed as the number of rows that it comes to."""
     base = _base(quantifier, rows)
     support = f" (support {_percent(quantifier.support)})" if quantifier.support else ""
-    phrases = [f"at least {base:,} row{'s' * (base != 1)}{support}"]
+    phrases = [f"at least {counted(base, 'row')}{support}"]
     for key, value in _given(quantifier).items():
         share, alpha = (value.p, value.alpha) if isinstance(value, Critical) else (value, None)
         phrases.append(_KEYS[key][0].format(value=value, share=_percent(share), alpha=alpha))

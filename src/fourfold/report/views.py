@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 
 from fourfold.findings.summary import Outcome, Validation
+from fourfold.formats import counted, decimal, odds, tally
 from fourfold.knowledge.reasons import reasons
 from fourfold.logic.counterexamples import Counterexample
 from fourfold.logic.deduction import Deduction
 from fourfold.matrix.profile import Column
 from fourfold.report import wording
-from fourfold.report.formats import counted, decimal, odds, tally
 from fourfold.report.terminal import Grid, listing, paragraphs, text
 from fourfold.rules.collection import Rules
 
@@ -62,7 +62,7 @@ def rule_view(rules: Rules, index: int = 0) -> Group:
         [
             text(f"Status: {row['status']}", "bold"),
             listing(("-", text(reason)) for reason in reasons(rules, index)),
-            *([text(f"Grouped under: {row['finding']}")] if row.get("finding") else []),
+            *([text(f"Its rate owes most to: {row['finding']}")] if row.get("finding") else []),
         ],
     )
 

@@ -1,8 +1,8 @@
 """The sentences that the terminal, the notebook and the page all use."""
 
+from fourfold.formats import counted, listed, p_value, roughly, share
 from fourfold.knowledge.models import Conclusion, Hypothesis, ItemSummary
 from fourfold.matrix.profile import Column
-from fourfold.report.formats import counted, listed, p_value, roughly, share
 from fourfold.report.summary import Summary
 
 FINDINGS_SHOWN = 20

@@ -8,10 +8,9 @@ from fourfold.errors import StudyError
 from fourfold.language.attributes import Attribute
 from fourfold.language.categories import category_mask
 from fourfold.language.syntax import Literal
-from fourfold.study.model import Literals
+from fourfold.study.model import SIZED_COEFFICIENTS, Literals
 
 MAX_LITERALS = 250_000
-_KINDS = ("subset", "interval", "cyclic", "left_cut", "right_cut", "cut")
 
 
 def generate(attribute: Attribute, wanted: Literals) -> list[Literal]:
@@ -32,7 +31,7 @@ def _coefficients(attribute: Attribute, wanted: Literals) -> Iterator[int]:
             mask |= category_mask(attribute, category)
         yield mask
         return
-    kind = next(kind for kind in _KINDS if getattr(wanted, kind))
+    kind = next(kind for kind in SIZED_COEFFICIENTS if getattr(wanted, kind))
     shortest, longest = getattr(wanted, kind)
     count = len(attribute.categories)
     sizes = range(max(shortest, 1), min(longest, count) + 1)

@@ -24,11 +24,10 @@ from fourfold.rules.printing import SHOWN, as_html, as_text
 from fourfold.rules.queries import Selection
 from fourfold.rules.reading import read_cedents
 from fourfold.rules.redundancy import mirrors, more_general, same_rows
-from fourfold.rules.relevant import SIDES
 from fourfold.rules.significance import corrected_p_values
 from fourfold.rules.tables import all_columns, tabulate, usual_columns
 from fourfold.rules.work import Work
-from fourfold.study.model import Study
+from fourfold.study.model import SIDES, Study
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
+from fourfold.formats import counted
 from fourfold.notices import inert
 from fourfold.rules.measures import MEASURES
 
@@ -48,7 +49,7 @@ def as_html(rules: "Rules") -> str:
 
 
 def _heading(rules: "Rules", shown: int) -> str:
-    heading = f"{len(rules):,} rule{'s' * (len(rules) != 1)} on {rules.rows:,} rows"
+    heading = f"{counted(len(rules), 'rule')} on {counted(rules.rows, 'row')}"
     if not rules.work.complete:
         heading += f", from a search left incomplete by {rules.work.stopped_by}"
     return heading + (f"; the first {shown:,}:" if len(rules) > shown else "")

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from fourfold.errors import StudyError, suggest
 from fourfold.rules.grouping import Index
 from fourfold.rules.measures import MEASURES
-from fourfold.rules.relevant import SIDES
 from fourfold.rules.tables import all_columns, tabulate, usual_columns
+from fourfold.study.model import SIDES
 
 if TYPE_CHECKING:
     from fourfold.rules.collection import Rules

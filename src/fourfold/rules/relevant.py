@@ -1,15 +1,11 @@
 """The relevant rules of a study: their bounds, and their number, found without listing them."""
 
-import typing
 from collections import Counter
 from typing import NamedTuple
 
 from fourfold.language.attributes import Vocabulary
 from fourfold.rules.coefficients import generate
-from fourfold.study.model import Part, Study
-
-Side = typing.Literal["antecedent", "succedent", "condition"]
-SIDES: tuple[Side, ...] = typing.get_args(Side)
+from fourfold.study.model import SIDES, Part, Side, Study
 
 
 def side_length(study: Study, side: Side) -> tuple[int, int]:

@@ -9,7 +9,7 @@ import polars as pl
 
 from fourfold.errors import StudyError, suggest
 from fourfold.rules.measures import COUNTS, MEASURES, USUAL, measure
-from fourfold.rules.relevant import SIDES
+from fourfold.study.model import SIDES
 
 if TYPE_CHECKING:
     from fourfold.rules.collection import Rules

@@ -9,7 +9,8 @@ from fourfold.errors import TextError
 from fourfold.knowledge import filtering, synthesis
 from fourfold.knowledge.items import Item, resolve, write_out
 from fourfold.knowledge.judging import meets
-from fourfold.knowledge.models import Hypothesis
+from fourfold.knowledge.models import Hypothesis, ItemSummary
+from fourfold.knowledge.summary import summarise
 from fourfold.language.parsing import mentioned_ranges, parse_rule
 from fourfold.language.ranges import Range, quantity
 from fourfold.language.syntax import Rule
@@ -53,6 +54,11 @@ def synthesise(rules: Rules, known: Texts = ()) -> list[Hypothesis]:
     """4ft-Synt alone: items of knowledge that would explain many of these rules, best supported first."""
     rules, items = _with_knowledge(rules, known)
     return synthesis.synthesise(filtering.filter_rules(rules, items), items)
+
+
+def summarise_items(rules: Rules) -> list[ItemSummary]:
+    """How many of these rules follow from each item of their study, and what that says of the item."""
+    return summarise(*_with_knowledge(rules, ()))
 
 
 def _with_knowledge(rules: Rules, known: Texts) -> tuple[Rules, list[Item]]:

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from math import isfinite
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -34,9 +34,11 @@ from fourfold.study.values import (
 from fourfold.study.writing import keys_of, path_from, to_toml
 
 Missing = Literal["delete", "secured", "optimistic", "ignore"]
+Side = Literal["antecedent", "succedent", "condition"]
 
-_SIDES = ("antecedent", "succedent", "condition")
-_COEFFICIENTS = ("subset", "interval", "cyclic", "left_cut", "right_cut", "cut", "categories")
+SIDES: tuple[Side, ...] = get_args(Side)
+SIZED_COEFFICIENTS = ("subset", "interval", "cyclic", "left_cut", "right_cut", "cut")
+_COEFFICIENTS = (*SIZED_COEFFICIENTS, "categories")
 _NOT_OPTIMISTIC = ("ceiling", "below_average", "outside_average")
 
 
@@ -294,7 +296,7 @@ class Study(Section):
     @property
     def attribute_names(self) -> list[str]:
         """Every attribute in the cedents, the definitions and the items whose `requires` are met."""
-        listed = [name for side in _SIDES for part in getattr(self, side) for name in part.literals]
+        listed = [name for side in SIDES for part in getattr(self, side) for name in part.literals]
         items = [item for item in self.knowledge if set(item.requires) <= set(self.features)]
         known = [name for item in items for name in item.attribute_names]
         return list(dict.fromkeys([*listed, *self.attributes, *known]))
@@ -304,7 +306,7 @@ class Study(Section):
         self.__dict__.update(knowledge=[*shared, *self.knowledge], knowledge_files=[])
 
     def _mistakes(self) -> Iterator[Mistake]:
-        for side in _SIDES:
+        for side in SIDES:
             yield from self._mistakes_in(side)
         if self.missing == "optimistic":
             quantifiers = [self.quantifier, *(item.quantifier for item in self.knowledge if item.quantifier)]

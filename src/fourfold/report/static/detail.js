@@ -23,7 +23,7 @@ function mosaic({ a, b, c, d }) {
 
 function reasonsFor(rule, reasons) {
   const { sentences } = reasons.find(({ grounds }) => Object.entries(grounds).every(([key, value]) => rule[key] === value));
-  const extras = [rule.premise && `The premise is ${rule.premise}.`, rule.finding && `It is grouped under “${rule.finding}”.`];
+  const extras = [rule.premise && `The premise is ${rule.premise}.`, rule.finding && `Its rate owes most to “${rule.finding}”.`];
   return [...sentences, ...extras.filter(Boolean)];
 }
 
