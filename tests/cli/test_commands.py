@@ -92,6 +92,10 @@ def test_a_run_stopped_by_a_limit_is_saved_and_exits_3(fourfold):
         ("why . 'BMI(>=30) => Diabetes'", "not a saved run"),
         ("follows study.toml 'BMI(>=31) => Stroke' '=> Stroke'", "22, 26, 30"),
         ("export absent rules.xls", "Did you mean '.xlsx'"),
+        ("export absent clinic.csv", "is no export of rules"),
+        ("run .", "Did you mean study.toml"),
+        ("run study.toml --na BMX=0", "Did you mean 'BMI'"),
+        ("run study.toml --where 'BMI > 20 & Age < 50'", "Write AND"),
         ("filter study.toml absent.txt", "Cannot read absent.txt"),
     ],
 )

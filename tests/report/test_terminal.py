@@ -104,5 +104,5 @@ def test_validation_shows_verdicts_and_unseen_categories(printed, result):
     other = studies.table(3000)
     other[0, "Region"] = "west"
     output = printed(views.validation_view(ff.validate(result, other).summary))
-    assert output.startswith("2 of 2 findings held on 3,000 new rows")
+    assert output.startswith("2 of 2 findings held on 3,000 rows")
     assert "Region has unseen categories, whose rows count as gaps: west (1)" in output

@@ -133,3 +133,26 @@ def test_a_result_shows_itself(clinic):
     assert "Smoking" in repr(result)
     assert "Smoking" in result._repr_html_()
     assert ff.validate(result, clinic).findings[0].verdict == "held"
+
+
+def test_na_holds_in_one_column_or_in_any_letter_case():
+    table = pl.DataFrame({"x": [0, 1, 2], "y": [0, 1, 1], "z": ["Unknown", "unknown", "<=5"]})
+    described = ff.describe(table, na=["x=0", "UNKNOWN", "<=9"])
+    assert [column.gaps for column in described.columns] == [1, 0, 2]
+
+
+def test_a_where_that_changes_nothing_is_pointed_out(clinic):
+    assert "leaves out no row" in ff.describe(clinic, where="Region != 'North'").notes[0]
+    assert not ff.describe(clinic, where="Region != 'north'").notes
+
+
+def test_covered_rows_line_up_with_the_table_under_where(clinic):
+    covered = ff.mine("study.toml", clinic, where="Age >= 50").covers("Smoking(daily) => Stroke")
+    assert covered.tolist() == ((clinic["Age"] >= 50) & (clinic["Smoking"] == "daily")).to_list()
+
+
+def test_findings_print_and_make_a_table(clinic):
+    findings = ff.discover(clinic, "Stroke").findings
+    assert repr(findings).startswith(f"1. {findings[0].text}")
+    table = findings.to_pandas()
+    assert (table["lower"][0], table["upper"][0]) == findings[0].interval

@@ -54,11 +54,22 @@ def test_formulas_stay_text(rules):
     assert pl.read_excel("rules.xlsx")["note"].to_list() == FORMULAS
 
 
+@pytest.mark.parametrize("ending", READERS)
+def test_only_an_earlier_export_is_replaced(rules, clinic, ending):
+    table = Path(f"table.{ending}")
+    getattr(clinic, "write_excel" if ending == "xlsx" else f"write_{ending}")(table)
+    before = table.read_bytes()
+    with pytest.raises(ff.DataError, match="is no export"):
+        ff.export(rules, table)
+    assert table.read_bytes() == before
+
+
 def test_a_failed_export_leaves_the_earlier_file(rules):
-    Path("rules.xlsx").write_text("earlier")
+    ff.export(rules, "rules.xlsx")
+    earlier = Path("rules.xlsx").read_bytes()
     with pytest.raises(ff.DataError, match="32,767"):
         ff.export(rules.with_columns(note=pl.lit("x" * 40_000)), "rules.xlsx")
-    assert Path("rules.xlsx").read_text() == "earlier"
+    assert Path("rules.xlsx").read_bytes() == earlier
     with pytest.raises(ff.DataError, match=r"Did you mean '\.xlsx'"):
         ff.export(rules, "rules.xls")
     with pytest.raises(ff.DataError, match="Cannot write"):

@@ -21,17 +21,18 @@ Threads = Annotated[int | None, Parameter(help="How many cores to use. By defaul
 Scheduler = Annotated[str | None, Parameter(help="The address of a Dask scheduler to search on.")]
 
 
-def _check_ending(_: object, file: Path | None) -> None:
-    from fourfold.runs.exports import writer_for
+def _check_export(_: object, file: Path | None) -> None:
+    from fourfold.runs.exports import check_free, writer_for
 
     if file:
         writer_for(file)
+        check_free(file.expanduser())
 
 
-ExportFile = Annotated[Path, Parameter(validator=_check_ending)]
+ExportFile = Annotated[Path, Parameter(validator=_check_export)]
 Export = Annotated[
     Path | None,
-    Parameter(help="Write all the rules to a .csv, .xlsx, .json or .parquet file.", validator=_check_ending),
+    Parameter(help="Write all the rules to a .csv, .xlsx, .json or .parquet file.", validator=_check_export),
 ]
 
 
@@ -39,7 +40,7 @@ Export = Annotated[
 @dataclass(frozen=True, kw_only=True)
 class ReadingOptions:
     na: Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True)] = ()
-    """A value that stands for a gap, such as unknown or -99. May be repeated."""
+    """A value that stands for a gap, such as unknown or -99, or Age=99 for one column. May be repeated."""
     order: tuple[str, ...] = ()
     """A column's categories from low to high, as in "Size=small,medium,large". May be repeated."""
     kind: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import typing
 
 import numpy as np
 
-from fourfold.errors import StudyError
+from fourfold.errors import StudyError, TextError
 from fourfold.knowledge.rectangles import Rectangle, Side, Term
 from fourfold.knowledge.tables import Table, deviations, trend
 from fourfold.language.attributes import Attribute, Vocabulary
@@ -50,7 +50,13 @@ def read_zones(written: Knowledge, formula: Formula, vocabulary: Vocabulary) -> 
     zones: Zones = {}
     for level in LEVELS:
         for text in getattr(written, level):
-            literal, *others = [*parse_cedent(text, vocabulary)] or [None]
+            try:
+                literal, *others = [*parse_cedent(text, vocabulary)] or [None]
+            except TextError as error:
+                mend = (
+                    f"This is its `{level}` zone. Mend it, or delete all its zones to have new ones proposed."
+                )
+                raise TextError(f"{error}\n{mend}") from None
             if literal is None or others:
                 raise StudyError(f"`{level}` takes a literal or a list of literals, which {text!r} is not.")
             if literal.attribute not in ordinals(formula):

@@ -36,6 +36,14 @@ _EXAMPLES = {
     "with raises, lowers, determines, affects or independent of.",
 }
 _SYMBOL_FOR = {"and": "&", ",": "&", "or": "|", "-": "=>", "→": "=>"}
+_RELATION_FOR = {word: word for word in KEYWORDS} | {
+    "independent": "independent of",
+    "increases": "raises",
+    "causes": "raises",
+    "decreases": "lowers",
+    "reduces": "lowers",
+    "influences": "affects",
+}
 
 
 @cache
@@ -70,9 +78,8 @@ def _explain(text: str, tokens: list[Token], fault: int, kind: Kind) -> TextErro
 def _misspelt_relation(text: str, tokens: list[Token]) -> TextError | None:
     for token in tokens:
         for word in (token["name"] or "").split():
-            if nearest := get_close_matches(word.casefold(), KEYWORDS, n=1, cutoff=0.7):
-                start = text.index(word, token.start())
-                relation = nearest[0].replace("independent", "independent of")
+            if nearest := get_close_matches(word.casefold(), _RELATION_FOR, n=1, cutoff=0.7):
+                start, relation = text.index(word, token.start()), _RELATION_FOR[nearest[0]]
                 return marked(
                     f"Expected a relation. Did you mean {relation!r}?", text, start, start + len(word)
                 )
@@ -95,6 +102,8 @@ def _complaint(tokens: list[Token], shape: str, fault: int, kind: Kind) -> str:
         return "Put a category or range in brackets after its attribute, as in Sex(male) or BMI(>=28)."
     if symbol := _SYMBOL_FOR.get(found.casefold()):
         return f"Write {symbol} here. {_EXAMPLES[kind]}"
+    if found == "/" and after_term and kind != "rule":
+        return 'Put a name that holds a / in double quotes, as in "mg/dl".'
     if not found and shape.count("(") > shape.count(")"):
         return "A closing bracket is missing."
     return f"{'This was not expected here.' if found else 'Something is missing here.'} {_EXAMPLES[kind]}"

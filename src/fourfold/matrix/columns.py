@@ -36,10 +36,14 @@ class Columns:
         self._whole = Batch(source.rows, self._pool)
         for name in settings.kinds:
             self.check(name, "`kinds`")
+        for name in filter(None, dict(settings.na_by_column)):
+            self.check(name, "`na`")
 
     def check(self, name: str, who: str) -> None:
         if name not in self.positions:
             hint = suggest(name, self.positions)
+            if whole := [each for each in self.positions if each.startswith((f"{name} (", f"{name}("))]:
+                hint = f'Did you mean "{whole[0]}"? In a rule or formula, write it in double quotes.'
             raise StudyError(f"{who} names {name!r}, which is not a column of the table. {hint}")
 
     def batches(self, names: list[str], whole: bool = False) -> Iterator[Batch]:
@@ -75,7 +79,8 @@ class Columns:
                 break
         for name, counts in texts.items():
             dtype = example.cells[name].values.dtype
-            self.readings[name] = read_text(name, counts, dtype, self.settings, self._usual_decimal)
+            settings = self.settings.for_column(name)
+            self.readings[name] = read_text(name, counts, dtype, settings, self._usual_decimal)
 
     def problem(self, name: str, listed: bool = False) -> str | None:
         """Why and where a column is ambiguous, and which setting decides. Listed values need no guess."""
@@ -92,7 +97,7 @@ class Columns:
         return None
 
     def _read_typed(self, name: str, values: pl.Series) -> Reading | None:
-        reading = read_typed(values.dtype, self.settings.na)
+        reading = read_typed(values.dtype, self.settings.for_column(name).na)
         if kind := self.settings.kinds.get(name):
             return reading if reading and reading.kind == kind else None
         # Long identifiers would run together as floats.

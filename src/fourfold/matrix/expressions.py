@@ -41,7 +41,8 @@ class Sql:
             return frame.with_columns(self._over(frame).alias("\0result")).get_column("\0result")
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             reason = str(error).partition("\n")[0]
-            raise StudyError(f"{self.setting} ({self.text}) cannot be computed: {reason}") from None
+            mend = ". Write AND and OR, not & and |." if re.search(r"`bit(and|or)`", reason) else ""
+            raise StudyError(f"{self.setting} ({self.text}) cannot be computed: {reason}{mend}") from None
 
     def goes_by_row(self, example: pl.DataFrame) -> bool:
         """Whether it looks at one row at a time, unlike `x - AVG(x)`, and so can go batch by batch."""

@@ -26,6 +26,9 @@ def read_text(
         text = tidy(cell)
         counts[text] = counts.get(text, 0) + rows
     kind, named_gaps = settings.kinds.get(name), {"", *map(tidy, settings.na)}
+    if settings.na and kind != "verbatim":
+        folded = set(map(fold, settings.na)) - {""}
+        named_gaps |= {text for text in counts if fold(text) in folded}
     guess: Doubt | str | None = None
     if kind in ("number", "date") or (kind is None and not isinstance(dtype, pl.Enum)):
         gaps = named_gaps | QUANTITY_GAP_MARKS

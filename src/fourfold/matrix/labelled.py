@@ -40,7 +40,8 @@ def _with_labels(column: pl.Series, labels: dict[Any, str], settings: Data, note
         example = f"{_text(labelled[-1])} is {labels[labelled[-1]]!r}"
         notes.append(f"{column.name} has few labels ({example}), so it keeps its codes. Add gaps to `na`.")
         return column
-    names = {code: labels.get(code) or _text(code) for code in codes if _text(code) not in settings.na}
+    na = settings.for_column(column.name).na
+    names = {code: labels.get(code) or _text(code) for code in codes if _text(code) not in na}
     categories = pl.Enum(list(dict.fromkeys(names.values())))
     return column.replace_strict(names, default=None, return_dtype=pl.String).cast(categories)
 

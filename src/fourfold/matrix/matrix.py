@@ -75,6 +75,14 @@ class Matrix:
             possible &= either[1]
         return true, possible
 
+    def in_table(self, rows: Words) -> NDArray[np.bool_]:
+        """A bit string as one Boolean for each row of the table, also those that `where` left out."""
+        if not (self.recipes and self.data.where):
+            return unpack(rows, self.rows)
+        mask = self._table.selection()
+        mask[mask] = unpack(rows, self.rows)
+        return mask
+
     def sample(self, rows: int, seed: int = 0) -> "Matrix":
         """At most this many rows, drawn without replacement and left in their order."""
         if rows >= self.rows:

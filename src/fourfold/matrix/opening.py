@@ -50,5 +50,5 @@ def _local(written: str | os.PathLike[str]) -> Path:
     if re.search(r"\w\w:/|[*?]", os.fspath(written)):
         hint = "Data is a local file or folder, not a URL or a pattern."
     elif not hint.startswith("Did you mean"):
-        hint = "Check the path."
+        hint = "Check the path. If it stands in a study, --data replaces it."
     raise DataError(f"There is no file {written}. {hint}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from fourfold.errors import DataError, StudyError
 from fourfold.matrix.batches import Batch
@@ -118,7 +119,16 @@ class Table:
                 yield selected
         if not rows:
             raise DataError(f"The table is empty: no row satisfies `where` ({self.settings.where}).")
+        if self._rows is None and rows == self._columns.source.rows:
+            self.notes.append(f"`where` ({self.settings.where}) leaves out no row.")
         self._rows = rows
+
+    def selection(self) -> NDArray[np.bool_]:
+        """For each row of the source, whether `where` selects it."""
+        if not (where := self._where):
+            return np.ones(self.rows, bool)
+        batches = self._columns.batches(where.columns, whole=not where.goes_by_row(self._example(where)))
+        return np.concatenate([self._meets(where, batch) for batch in batches])
 
     def decode(self, batch: Batch, field: Field) -> tuple[Values, Cells]:
         """What each distinct cell of a field means, and the cells."""
@@ -141,12 +151,15 @@ class Table:
             return batch
         if keep and self._selected and self._selected.cells.keys() >= batch.cells.keys():
             return self._selected
-        chosen = self._where.evaluate(self._typed(self._where, batch))
-        if chosen.dtype != pl.Boolean:
-            raise StudyError(f"`where` ({self._where.text}) must be true or false in a row, as Age > 40 is.")
-        selected = batch.take(np.flatnonzero(chosen.fill_null(False).to_numpy()))
+        selected = batch.take(np.flatnonzero(self._meets(self._where, batch)))
         self._selected = selected if keep else None
         return selected
+
+    def _meets(self, where: Sql, batch: Batch) -> NDArray[np.bool_]:
+        chosen = where.evaluate(self._typed(where, batch))
+        if chosen.dtype != pl.Boolean:
+            raise StudyError(f"`where` ({where.text}) must be true or false in a row, as Age > 40 is.")
+        return chosen.fill_null(False).to_numpy()
 
     def _example(self, sql: Sql) -> pl.DataFrame:
         self._columns.learn(sql.columns)

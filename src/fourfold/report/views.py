@@ -1,6 +1,7 @@
 """What `describe`, `why`, `follows` and `validate` print."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rich.console import Group, RenderableType
 
@@ -14,15 +15,7 @@ from fourfold.report import wording
 from fourfold.report.terminal import Grid, listing, paragraphs, text
 from fourfold.rules.collection import Rules
 
-_MEASURES = (
-    "confidence",
-    "lift",
-    "support",
-    "odds_ratio",
-    "expected",
-    "observed_over_expected",
-    "p_adjusted",
-)
+_MEASURES = ("confidence", "lift", "support", "odds_ratio")
 
 
 def columns_view(columns: Sequence[Column], notes: Sequence[str] = ()) -> Group:
@@ -58,13 +51,22 @@ def rule_view(rules: Rules, index: int = 0) -> Group:
     return paragraphs(
         [text(row["rule"], "bold")],
         [Grid(["", "succedent holds", "does not", "total"], cells, "<>>>")],
-        [text(", ".join(measures))],
+        [text(", ".join(measures)), *map(text, _surprise(row))],
         [
             text(f"Status: {row['status']}", "bold"),
             listing(("-", text(reason)) for reason in reasons(rules, index)),
             *([text(f"Its rate owes most to: {row['finding']}")] if row.get("finding") else []),
         ],
     )
+
+
+def _surprise(row: dict[str, Any]) -> Iterator[str]:
+    if row.get("expected") is not None:
+        yield (
+            f"What is known predicts {decimal(row['expected'])} rows with both sides. Observed over expected "
+            f"is {decimal(row['observed_over_expected'])}, and p is {decimal(row['p_adjusted'])} after "
+            "allowing for the size of the search."
+        )
 
 
 def deduction_view(deduction: Deduction) -> Group:
@@ -99,8 +101,10 @@ def validation_view(validation: Validation) -> Group:
     """Which of the saved findings and rules held on new data."""
     outcomes = validation.findings
     held = sum(outcome.verdict == "held" for outcome in outcomes)
-    where = f"on {counted(validation.rows, 'new row')}"
+    untested = sum(outcome.verdict == "too few rows" for outcome in outcomes)
+    where = f"on {counted(validation.rows, 'row')}"
     heading = f"{held} of {counted(len(outcomes), 'finding')} held {where}"
+    heading += f"; {untested} could not be tested" if untested else ""
     header = ["Finding", "Verdict", "Rows", "Odds ratio", "Now (95% CI)"]
     return paragraphs(
         [text(heading if outcomes else f"There were no findings to test {where}", "bold")],

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from fourfold.errors import StudyError
 from fourfold.language.attributes import Vocabulary
 from fourfold.language.syntax import Rule
-from fourfold.matrix.bitstrings import unpack
 from fourfold.matrix.matrix import Matrix
 from fourfold.rules import queries
 from fourfold.rules.cedents import Cedents, rows_at
@@ -25,7 +24,7 @@ from fourfold.rules.queries import Selection
 from fourfold.rules.reading import read_cedents
 from fourfold.rules.redundancy import mirrors, more_general, same_rows
 from fourfold.rules.significance import corrected_p_values
-from fourfold.rules.tables import all_columns, tabulate, usual_columns
+from fourfold.rules.tables import all_columns, as_pandas, tabulate, usual_columns
 from fourfold.rules.work import Work
 from fourfold.study.model import SIDES, Study
 
@@ -137,6 +136,8 @@ class Rules:
 
     def best(self, k: int, by: str = "lift") -> "Rules":
         """The k best rules, best first. Of equal ones, the earlier are taken."""
+        if not isinstance(k, int | np.integer) or k < 0:
+            raise StudyError(f'`best` takes a number of rules first, as in best(10, "lift"), not {k!r}.')
         larger_is_better = by not in MEASURES or MEASURES[by].larger_is_better
         return self.take(queries.ordering(self, [by], larger_is_better)[:k])
 
@@ -153,19 +154,17 @@ class Rules:
         return self.select(*usual_columns(self), *more)
 
     def to_pandas(self, *more: str) -> "pd.DataFrame":
-        try:
-            return self.to_polars(*more).to_pandas()
-        except ModuleNotFoundError as error:
-            raise StudyError("This needs pandas and pyarrow: pip install pandas pyarrow") from error
+        return as_pandas(self.to_polars(*more))
 
     def covers(self, rule: int | str | Rule) -> NDArray[np.bool_]:
-        """For each row of the data matrix, whether a rule's antecedent and condition are true in it."""
+        """For each row of the table, whether it meets `where` and a rule's antecedent and condition."""
         from fourfold.language.parsing import parse_rule
 
         if not isinstance(rule, Rule):
             rule = parse_rule(rule, self.attributes) if isinstance(rule, str) else self.rule(rule)
-        true, _ = self.require_matrix().truth(rule.antecedent & rule.condition)
-        return unpack(true, self.rows)
+        matrix = self.require_matrix()
+        true, _ = matrix.truth(rule.antecedent & rule.condition)
+        return matrix.in_table(true)
 
     def require_matrix(self) -> Matrix:
         if self.matrix is None:

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from fourfold.errors import StudyError, suggest
+from fourfold.formats import listed
 from fourfold.rules.measures import COUNTS, MEASURES, USUAL, measure
 from fourfold.study.model import SIDES
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from fourfold.rules.collection import Rules
 
 
@@ -26,6 +30,12 @@ def all_columns(rules: "Rules") -> list[str]:
 
 def tabulate(rules: "Rules", names: Iterable[str]) -> pl.DataFrame:
     return pl.DataFrame({name: _column(rules, name) for name in dict.fromkeys(names)})
+
+
+def as_pandas(table: pl.DataFrame) -> "pd.DataFrame":
+    if absent := [name for name in ("pandas", "pyarrow") if not find_spec(name)]:
+        raise StudyError(f"This needs {listed(absent)}: pip install {' '.join(absent)}")
+    return table.to_pandas()
 
 
 def _column(rules: "Rules", name: str) -> pl.Series:

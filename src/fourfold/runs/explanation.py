@@ -48,6 +48,8 @@ def explain(rules: Rules, text: str, data: object = None) -> Explanation:
         raise StudyError("This rule is not in the result. To have it counted, give the data (--data).")
     counted = count(rules.study, [text], data)
     notice(f"This rule was counted anew, in {counted.study.data.path or 'the given data'}.")
+    if data is None and counted.rows != rules.rows:
+        notice(f"That table has changed since the run: it had {rules.rows:,} rows, and has {counted.rows:,}.")
     return Explanation(filter_rules(counted))
 
 

@@ -1,5 +1,6 @@
 """Every rule of a collection in one file, written a slice at a time."""
 
+import zipfile
 from collections.abc import Callable, Iterator
 from itertools import islice
 from math import isinf
@@ -10,8 +11,9 @@ import polars as pl
 
 from fourfold.errors import DataError, suggest
 from fourfold.rules.collection import Rules
-from fourfold.runs.folder import replacing_file
+from fourfold.runs.folder import RULES, SUMMARY, explained, replacing_file
 from fourfold.runs.options import checked
+from fourfold.study.model import SIDES
 
 RULES_PER_SHEET = 1_048_575
 _LONGEST_CELL = 32_767
@@ -21,8 +23,29 @@ def export(rules: Rules, path: str | Path) -> None:
     """Write rules to a .csv, .xlsx, .json or .parquet file, with the columns of `to_polars`."""
     checked("rules", rules, Rules, "Rules, such as a result's `.rules`")
     write = writer_for(Path(path))
+    check_free(Path(path).expanduser())
     with replacing_file(Path(path).expanduser()) as scratch:
         write(rules, scratch)
+
+
+def check_free(path: Path) -> None:
+    """Only an earlier export is replaced, so that a slip of the arguments cannot cost a table."""
+    with explained(f"write {path}"):
+        of_a_run = path.name == RULES and path.with_name(SUMMARY).exists()
+        if of_a_run or (path.is_file() and path.stat().st_size and not _is_export(path)):
+            raise DataError(f"{path} exists and is no export of rules. Choose another name, or delete it.")
+
+
+def _is_export(path: Path) -> bool:
+    try:
+        if path.suffix.lower() == ".parquet":
+            return tuple(pl.scan_parquet(path, glob=False).collect_schema())[: len(SIDES)] == SIDES
+        source = zipfile.Path(path, "xl/worksheets/sheet1.xml") if path.suffix.lower() == ".xlsx" else path
+        with source.open("rb") as file:
+            start = file.read(4096)
+    except (pl.exceptions.PolarsError, zipfile.BadZipFile, FileNotFoundError):
+        return False
+    return start == b"[\n\n]\n" or all(side.encode() in start for side in SIDES)
 
 
 def writer_for(path: Path) -> Callable[[Rules, Path], None]:

@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from fourfold.findings.summary import Finding, Outcome, Validation
+from fourfold.findings.listing import Findings
+from fourfold.findings.summary import Outcome, Validation
 from fourfold.knowledge.models import Hypothesis
 from fourfold.language.syntax import Rule
 from fourfold.report.summary import Summary
@@ -31,9 +32,9 @@ class Result:
         return self.rules.study
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> Findings:
         """What is new, strongest first."""
-        return self.summary.findings
+        return Findings(self.summary.findings)
 
     @property
     def hypotheses(self) -> list[Hypothesis]:

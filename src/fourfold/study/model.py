@@ -69,6 +69,20 @@ class Data(Section):
     duplicates: Literal["error", "number"] = "error"
     kinds: dict[str, Literal["number", "date", "text", "verbatim"]] = {}
 
+    @property
+    def na_by_column(self) -> list[tuple[str | None, str]]:
+        """Each of `na` with its column, if it is written like "Age=99"."""
+        parts = ((mark, *map(str.strip, mark.partition("="))) for mark in self.na)
+        return [
+            (column, value) if equals and any(map(str.isalnum, column)) else (None, mark)
+            for mark, column, equals, value in parts
+        ]
+
+    def for_column(self, name: str) -> Self:
+        """With just the `na` that hold in this column."""
+        na = [value for column, value in self.na_by_column if column in (None, name)]
+        return self if na == self.na else self.model_copy(update={"na": na})
+
 
 class Definition(Section):
     """How an attribute is made from the table."""

@@ -31,6 +31,8 @@ Located = Annotated[Path, AfterValidator(_locate)]
 
 def read_toml(path: Path, build: Callable[..., Built]) -> Built:
     """What `build` makes of a file's keys."""
+    if (path / "study.toml").is_file():
+        raise StudyError(f"{path} is a folder. Did you mean {path / 'study.toml'}?")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:

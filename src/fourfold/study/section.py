@@ -101,6 +101,8 @@ def _reword(detail: ErrorDetails, section: type[Section], given: dict[str, Any])
             yield Mistake(key, "This key is required.")
     else:
         expected = _EXPECTED.get(detail["type"]) or detail["msg"].removeprefix("Input should be ")
+        if key == ("top",):
+            expected = '{ k = 20, by = "lift" } or the like'
         yield Mistake(key, f"Expected {expected}, but got {reprlib.repr(detail['input'])}.")
 
 
