@@ -35,9 +35,10 @@ def bend(model: Model) -> Iterator[Term]:
     fit, causes = model.fit, frozenset(family for family in model.families if family.names)
     # With just two yes-or-no causes, the bend would be the same thing as their pocket.
     if len(causes) > 1 and len(model.terms) > 3:
-        square = np.minimum((fit.log_odds - np.average(fit.log_odds, weights=fit.weights)) ** 2, 25) / 4
-        straight = fit.covariance @ (fit.design @ (square * fit.weights))
-        yield Term(Family("bend", ()), causes, square - straight.astype(np.float32) @ fit.design)
+        centred = np.clip(fit.log_odds - np.average(fit.log_odds, weights=fit.weights), -5, 5) / 2
+        for power, curve in enumerate([centred * centred, centred * centred * centred], start=2):
+            straight = fit.covariance @ (fit.design @ (curve * fit.weights))
+            yield Term(Family("bend", ()), (causes, power), curve - straight.astype(np.float32) @ fit.design)
 
 
 def stand_ins(question: Question, effects: Mapping[Family, Column]) -> Iterator[Term]:
