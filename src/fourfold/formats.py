@@ -26,7 +26,7 @@ def share(part: float, whole: float) -> str:
         return "-"
     percent = 100 * part / whole
     if 0 < percent < 9.95:
-        return f"{percent:.2g}%" if percent >= 0.01 else "<0.01%"
+        return f"{percent:.{1 if percent >= 0.095 else 2}f}%" if percent >= 0.01 else "<0.01%"
     return ">99%" if 99 < percent < 100 else f"{percent:.0f}%"
 
 

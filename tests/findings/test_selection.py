@@ -236,7 +236,7 @@ def test_causes_that_add_to_the_risk_make_no_pockets():
     worlds.risks(made)
     result = ff.discover(made.table(), worlds.TARGET, made.known, exclude=["Reading1", "Reading2", "Salt"])
     assert not result.findings
-    assert "do not simply multiply" in result.summary.finding_notes[0]
+    assert "not exactly multiplicative" in result.summary.finding_notes[0]
 
 
 def test_only_one_of_two_nearly_equal_scales_is_an_influence():
@@ -259,3 +259,17 @@ def test_every_influence_can_be_added_to_the_knowledge():
     judged = {hypothesis.formula: hypothesis.verdict for hypothesis in result.hypotheses}
     assert judged["Lead lowers Diabetes(yes)"] == "new"
     assert not ff.run(result.study, table, known=result.findings[0].label).findings
+
+
+def test_columns_that_nearly_cancel_out_get_no_huge_effects():
+    """Three indicators are fixed for each period, so together they could spell out any period's rate."""
+    made, random = world(30_000), np.random.default_rng(4)
+    period = random.integers(24, size=30_000)
+    for name in "ABC":
+        made.add(name, random.normal(size=24).cumsum().round(2)[period])
+    made.log_odds += random.normal(0, 0.7, 24)[period]
+    findings = ff.discover(made.table(), worlds.TARGET).findings
+    assert findings
+    for finding in findings:
+        assert 1 / 20 < finding.odds_ratio < 20
+        assert (finding.observed > finding.expected) == (finding.odds_ratio > 1)

@@ -196,3 +196,17 @@ def test_other_data_take_the_same_categories_and_report_the_unseen():
     assert new.attributes == old.attributes
     assert [new.codes(name).tolist() for name in other.columns] == [[1, 0, 1], [1, -1, -1], [-1, -1, -1]]
     assert new.unseen == {"Grade": {"D": 2}}
+
+
+@pytest.mark.parametrize(
+    ("values", "definition", "rows"),
+    [
+        (["1.1", "1.10", "1.2", "1.1"], {"order": ["1.1", "1.2", "1.10"]}, [2, 1, 1]),
+        (["a", "A", "a", "b"], {"groups": {"x": ["a"], "y": ["A", "b"]}}, [2, 2]),
+        (["EU", "NA", "EU", "AS"], {"groups": {"west": ["EU", "NA"], "east": ["AS"]}}, [3, 1]),
+        (pl.Series(["EU", "NA", "NA"], dtype=pl.Enum(["NA", "EU"])), {}, [2, 1]),
+    ],
+)
+def test_declared_values_win_over_guesses(values, definition, rows):
+    matrix = build(pl.DataFrame({"x": values}), ["x"], {"x": definition})
+    assert matrix.counts("x").tolist() == [*rows, 0]

@@ -133,3 +133,21 @@ def test_the_notebook_view_escapes_text(awkward, incomplete):
 )
 def test_formats(written, expected):
     assert written == expected
+
+
+def test_no_row_shows_through_names_or_remarks():
+    table = (
+        studies.table(600)
+        .with_row_index()
+        .with_columns(
+            Name=pl.format("person {}", "index"),
+            Remark=pl.when(pl.col("index") % 8 == 0)
+            .then(pl.format("person {} is ill", "index"))
+            .otherwise(pl.lit("-")),
+            Text=pl.format("{} {}", pl.Series(["person", "Person"] * 300), pl.col("index") // 2),
+        )
+    )
+    result = ff.discover(table, "Ill", known=["Name affects Ill", "Name determines Smoker"])
+    assert "erson " not in result.summary.model_dump_json()
+    (remark,) = (column for column in result.summary.columns if column.name == "Remark")
+    assert (remark.categories, remark.frequencies) == (["-", "(75 rare values)"], [525, 75])

@@ -39,7 +39,7 @@ def succedents(result):
 
 
 def test_identifiers_constants_and_free_text_are_set_aside(table):
-    study, notes = propose(open_table(table), "Ill", exclude=["Joined"])
+    study, notes = propose(open_table(table), "Ill", [], ["Joined"], {})
     assert [note.split()[0] for note in notes] == ["Row", "PatientId", "Remark", "Clinic"]
     assert list(study.antecedent[0].literals) == ["Weight", "Wage", "Diet", "Grade", "Blood pressure (top)"]
 
@@ -71,7 +71,9 @@ def test_a_bare_number_is_cut_and_needs_no_quotes(table):
 
 def test_ranges_in_the_knowledge_become_cuts(table):
     known = ["Weight(>=88.5) raises Ill", "Diet lowers Ill"]
-    study, _ = propose(open_table(table), "Ill", known, order={"Diet": ["poor", "fair", "good"]})
+    study, _ = propose(
+        open_table(table), "Ill", known, [], {"Diet": ff.Definition(order=["poor", "fair", "good"])}
+    )
     assert 88.5 in study.attributes["Weight"].cuts
     assert study.antecedent[0].literals["Diet"].cut
 
@@ -97,7 +99,7 @@ def test_mistakes_are_named(table, arguments, message):
 
 def test_a_wide_table_gets_shorter_pockets():
     wide = pl.DataFrame(np.random.default_rng(0).normal(size=(1000, 120)))
-    study, notes = propose(open_table(wide), "column_0(>=1)")
+    study, notes = propose(open_table(wide), "column_0(>=1)", [], [], {})
     assert relevant_rules(study, build_matrix(study, wide).attributes).total() < 2_000_000
     assert "at most 2" in notes[0]
 
@@ -109,3 +111,15 @@ def test_the_saved_study_gives_the_same_result(table, tmp_path):
     again = ff.run(tmp_path / "study.toml")
     assert first.findings
     assert (again.rules, again.findings, again.hypotheses) == (first.rules, first.findings, first.hypotheses)
+
+
+def test_an_ambiguous_column_stops_the_run_until_it_is_settled(clinic):
+    clinic = clinic.with_columns(BMI=clinic["BMI"].cast(pl.String).scatter(7, "refused"))
+    with pytest.raises(ff.DataError, match=r"(?s)'refused' in row 8.*`exclude`"):
+        ff.discover(clinic, "Diabetes")
+    assert ff.discover(clinic, "Diabetes", na="refused").findings[0].attributes == ["BMI"]
+
+
+def test_the_side_that_a_bare_target_takes_is_said(clinic):
+    clinic = clinic.with_columns(pl.col("Stroke").replace({"yes": "present", "no": "absent"}))
+    assert "The target is Stroke(present)." in ff.discover(clinic, "Stroke").summary.notes[0]

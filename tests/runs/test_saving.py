@@ -37,8 +37,8 @@ def test_a_run_loads_back_equal_and_its_study_repeats_it(clinic, changes):
     result.save("deep/run")
     loaded = ff.load("deep/run")
     assert loaded == result
-    assert (loaded.study, loaded.rules.work) == (result.study, result.rules.work)
-    assert ff.run("deep/run/study.toml").rules == result.rules
+    assert (loaded.study, loaded.summary) == (result.study, result.summary)
+    assert ff.run("deep/run/study.toml") == result
     loaded.save("deep/copy")
     assert contents("deep/copy") == contents("deep/run")
 

@@ -54,3 +54,11 @@ def test_unseen_categories_are_reported(result):
 def test_new_data_without_any_hit(result):
     validated = ff.validate(result, table(4).with_columns(Event=pl.lit("no")))
     assert set(verdicts(validated).values()) == {"too few rows"}
+
+
+def test_findings_are_tested_on_a_site_that_is_new():
+    first = table(0).with_columns(Site=pl.Series(["a", "b"] * 2500))
+    result = ff.discover(first, TARGET, [f"Age raises {TARGET}", "Site affects Event"])
+    validated = ff.validate(result, table(1).with_columns(Site=pl.lit("c")))
+    assert set(verdicts(validated).values()) == {"held"}
+    assert "Site is empty here or has mostly new values" in " ".join(validated.summary.notes)

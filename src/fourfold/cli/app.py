@@ -59,9 +59,12 @@ def invoke(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         _say("Interrupted.")
         return INTERRUPTED
-    except BrokenPipeError:  # As in `fourfold describe big.csv | head`.
+    except OSError as error:  # As in `fourfold describe big.csv | head`, or with output to a full disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return OUTPUT_CLOSED
+        if isinstance(error, BrokenPipeError):
+            return OUTPUT_CLOSED
+        _say(f"Error: {error}.")
+        return BAD_INPUT
     finally:
         logging.getLogger("fourfold").removeHandler(handler)
 

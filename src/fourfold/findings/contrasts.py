@@ -41,23 +41,50 @@ class Contrast:
 
 
 def contrast(model: Model, family: Family, group: Mask, reference: Mask) -> Contrast:
-    """Both masks must hold tested rows."""
-    fit, mine = model.fit, model.families[family]
-    group, reference = group & fit.tested, reference & fit.tested
-    inside, outside = (fit.design[mine] @ (mask / np.float32(mask.sum())) for mask in (group, reference))
-    difference, coefficients = inside - outside, fit.coefficients[mine]
-    otherwise = probability(fit.log_odds - model.effect(family) + float(outside @ coefficients)) * fit.tested
+    """Both masks must hold tested rows.
+
+    The family may be a trend, or have edges inside the bins. So each zone's effect is fitted to its own
+    rows, with the rest of the model held fixed, and the odds ratio is that of the rows that are named.
+    """
+    fit, effect = model.fit, model.effect(family)
+    zones, rest = (group & fit.tested, reference & fit.tested), fit.log_odds - effect
+    (inside, weight), (outside, other_weight) = (
+        _shift(rest[zone], int(fit.hits[zone].sum()), float(effect[zone].mean())) for zone in zones
+    )
+    otherwise = probability(rest + outside) * fit.tested
+    plain_rates = [fit.hits[zone].mean() for zone in zones]
     return Contrast(
-        rows=int(group.sum()),
-        observed=int((group & fit.hits).sum()),
-        expected=rounded(otherwise[group].sum(dtype=float)),
-        log_odds=float(difference @ coefficients),
-        error=sqrt(difference @ fit.covariance[np.ix_(mine, mine)] @ difference + 1e-12),
-        is_reversal=bool(
-            (fit.hits[group].mean() - fit.hits[reference].mean()) * (difference @ coefficients) < 0
-        ),
+        rows=int(zones[0].sum()),
+        observed=int(fit.hits[zones[0]].sum()),
+        expected=rounded(otherwise[zones[0]].sum(dtype=float)),
+        log_odds=inside - outside,
+        error=sqrt(1 / weight + 1 / other_weight + _borrowed_variance(model, family, *zones)),
+        is_reversal=bool((plain_rates[0] - plain_rates[1]) * (inside - outside) < 0),
         otherwise=otherwise,
     )
+
+
+def _shift(log_odds: Column, hits: int, start: float) -> tuple[float, float]:
+    """What must be added to these log odds to expect so many hits, and its precision."""
+    shift, wanted = start, min(max(hits, 0.5), len(log_odds) - 0.5)  # Half a row keeps it finite.
+    for _ in range(30):
+        expected = probability(log_odds + np.float32(shift))
+        weight = float(expected @ (1 - expected)) + 1e-3
+        step = (wanted - float(expected.sum(dtype=float))) / weight
+        shift += min(max(step, -1), 1)
+        if abs(step) < 1e-4:
+            break
+    return shift, weight
+
+
+def _borrowed_variance(model: Model, family: Family, group: Mask, reference: Mask) -> float:
+    """The variance of the comparison that comes from not knowing the other families' effects exactly."""
+    fit, mine = model.fit, model.families[family]
+    difference = fit.design[mine] @ (
+        group / np.float32(group.sum()) - reference / np.float32(reference.sum())
+    )
+    excess = fit.covariance[np.ix_(mine, mine)] - np.linalg.inv(fit.information_alone(mine))
+    return max(float(difference @ excess @ difference), 0)
 
 
 def _ratio(log_odds: float) -> float:

@@ -64,9 +64,7 @@ class Harvest:
 
         self._gappy |= {family.names[0] for family in inquiry.model.families if family.kind == "gaps"}
         if any(family.kind == "bend" for family in inquiry.model.families):
-            self._note(
-                succedent, "its causes together do not simply multiply the odds, which was allowed for"
-            )
+            self._note(succedent, "its causes are not exactly multiplicative, and the model allows for that")
         if inquiry.was_cut_short:
             self._note(succedent, "the search for findings reached its limit, so weaker ones may be missing")
 

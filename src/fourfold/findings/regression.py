@@ -104,6 +104,17 @@ class Fit:
         chosen = self.coefficients[some]
         return float(chosen @ np.linalg.solve(self.covariance[np.ix_(some, some)], chosen))
 
+    def information_alone(self, some: Mask) -> Floats:
+        """The information on these coefficients if all the others but the intercept were known."""
+        own, shared = self.information[np.ix_(some, some)], self.information[some, 0]
+        return np.asarray(own - np.outer(shared, shared) / self.information[0, 0], float)
+
+    def own_share(self, some: Mask, absent: Mask | bool = False) -> float:
+        """The share of these columns' joint effect that the others, bar any absent, cannot imitate."""
+        chosen, both = self.coefficients[some], some | absent
+        precision = np.linalg.inv(self.covariance[np.ix_(both, both)])[np.ix_(some[both], some[both])]
+        return float(chosen @ precision @ chosen / (chosen @ self.information_alone(some) @ chosen + 1e-9))
+
     def dropping(self, some: Mask) -> Floats:
         """The quadratic estimate of the coefficients when these are held at zero."""
         pull = np.linalg.solve(self.covariance[np.ix_(some, some)], self.coefficients[some])

@@ -15,7 +15,7 @@ from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
 from fourfold.findings.regression import gram, ridge
 from fourfold.findings.screening import LARGEST, Screen
-from fourfold.findings.stepwise import Choice, Menu, choose
+from fourfold.findings.stepwise import OWN_VARIANCE, Choice, Menu, choose
 from fourfold.findings.surprise import Floats
 from fourfold.findings.terms import Family, Term
 
@@ -40,6 +40,7 @@ class Search:
     """For a family in the model how far it lowers the deviance, and for any other how far it would."""
     _overstated: dict[Family, float] = field(default_factory=dict)
     _refuted: set[Term] = field(default_factory=set)
+    _entangled: set[Family] = field(default_factory=set)
 
     def run(self) -> Model:
         question = self.screen.question
@@ -81,7 +82,8 @@ class Search:
             return model
         families = list(dict.fromkeys(term.family for term in terms))
         start, known_part = self._approximate(model, terms, families)
-        choice = choose(start, np.array([term not in self._refuted for term in terms]))
+        allowed = [term not in self._refuted and term.family not in self._entangled for term in terms]
+        choice = choose(start, np.array(allowed))
 
         best = np.zeros(len(families))
         np.maximum.at(best, choice.menu.family, choice.changes)
@@ -129,13 +131,22 @@ class Search:
         return Menu(family, products, np.array(prices), tolls, rivals, uses, least, self.effort.terms)
 
     def _confirmed(self, model: Model) -> Model:
-        """Drop the weakest family until all pay their price in the proper fit."""
+        """Drop the weakest family until all pay their price in the proper fit, and stand on their own.
+
+        Families that nearly cancel out get huge effects, for which no two rows are alike enough to compare.
+        """
         while True:
             claims = [family for family in model.families if family.kind in ("influence", "pocket")]
             prices = {family: self.screen.budget.price(family) for family in claims}
             self.strengths |= {family: model.strength(family, prices[family]) for family in claims}
-            weakest = min(claims, key=lambda family: self.strengths[family] / prices[family], default=None)
-            if weakest is None or self.strengths[weakest] >= prices[weakest]:
+            merit = {family: self.strengths[family] / prices[family] for family in claims}
+            if min(merit.values(), default=1) < 1:
+                weakest = min(merit, key=merit.__getitem__)
+            elif entangled := [*_entangled(model, claims)]:
+                # The simplest stays: an influence before a pocket, and a trend before a jagged line.
+                weakest = min(entangled, key=lambda f: (f.kind != "pocket", -model.details(f), merit[f]))
+                self._entangled.add(weakest)
+            else:
                 break
             self._refuted |= {term for term in model.chosen if term.family == weakest}
             model = model.without(weakest)
@@ -143,6 +154,15 @@ class Search:
             gain = self.strengths[family] + model.details(family)
             self._overstated[family] = model.fit.wald(model.families[family]) / gain
         return model
+
+
+def _entangled(model: Model, claims: Sequence[Family]) -> Iterator[Family]:
+    """The families that others imitate too well, and those that do much of the imitating."""
+    fit, terms = model.fit, model.families
+    for family in claims:
+        if (own := fit.own_share(terms[family])) < OWN_VARIANCE:
+            yield family
+            yield from (other for other in claims if fit.own_share(terms[family], terms[other]) > 1.5 * own)
 
 
 def _small(question: Question, terms: Iterable[Term]) -> Iterator[Term]:

@@ -11,6 +11,8 @@ from fourfold.findings.surprise import Floats
 
 DETAIL = 8.0
 """The price of each column of a family after its first."""
+OWN_VARIANCE = 0.1
+"""A family is barred if the others together leave less of its variance than this."""
 
 _LITERAL = 10.0
 """Beyond its higher price, each further literal of a pocket must lower the deviance by this much."""
@@ -18,8 +20,6 @@ _TOGETHER = 4.0
 """And it must beat the sum of its attributes' own effects by this much."""
 _TWINS, _TWIN_POCKETS = 0.95, 0.75
 """Columns of two families that correlate more than this would get huge, opposite effects from a few rows."""
-_OWN_VARIANCE = 0.1
-"""A new family is barred if the chosen columns together leave less of its variance than this."""
 _MOST_MOVES = 400
 
 
@@ -123,7 +123,7 @@ class Choice:
             alone = self.sizes[menu.family] == self.chosen
             profits = self.changes - np.where(alone, menu.prices[menu.family], DETAIL) - menu.tolls
             slight = (menu.lengths[menu.family] > 1) & (np.abs(self.slopes) < menu.least)
-            spent = self.swept.diagonal()[:-1] < _OWN_VARIANCE * menu.products.diagonal()[:-1]
+            spent = self.swept.diagonal()[:-1] < OWN_VARIANCE * menu.products.diagonal()[:-1]
             barred = self.chosen | (alone & (slight | spent)) | menu.twins[self.chosen].any(axis=0)
             losses, gains = -profits * self.chosen, profits * (allowed & ~barred)
             if losses.max() > 1e-6:

@@ -1,24 +1,23 @@
 """Findings as sentences."""
 
-from math import floor, log10
-
 import numpy as np
 
 from fourfold.findings.contrasts import Contrast
+from fourfold.formats import decimal, share
 from fourfold.language.quoting import quote_name
 from fourfold.language.syntax import Cedent, Literal
 
 
 def pocket_text(pocket: Cedent, succedent: Cedent, size: Contrast) -> str:
     return (
-        f"Among {size.rows:,} rows with {pocket}, {size.observed:,} ({_percent(size.observed, size.rows)}) "
-        f"have {succedent}, where {_percent(size.expected, size.rows)} would be expected ({_odds(size)})."
+        f"Among {size.rows:,} rows with {pocket}, {size.observed:,} ({share(size.observed, size.rows)}) "
+        f"have {succedent}, where {share(size.expected, size.rows)} would be expected ({_odds(size)})."
     )
 
 
 def with_sibling(text: str, pocket: str, odds_ratio: float) -> str:
     """A pocket's sentence, extended by another on the same attributes."""
-    return f"{text[:-1]}; {pocket} stands out too (odds ratio {_digits(odds_ratio)})."
+    return f"{text[:-1]}; {pocket} stands out too (odds ratio {decimal(odds_ratio)})."
 
 
 def influence_label(group: Literal, reference: Literal, succedent: Cedent, size: Contrast) -> str:
@@ -33,7 +32,7 @@ def influence_label(group: Literal, reference: Literal, succedent: Cedent, size:
 
 def influence_text(group: Literal, reference: Literal, succedent: Cedent, size: Contrast) -> str:
     higher = size.log_odds > 0
-    counts = f"{size.observed:,} of {size.rows:,} rows ({_percent(size.observed, size.rows)})"
+    counts = f"{size.observed:,} of {size.rows:,} rows ({share(size.observed, size.rows)})"
     if _is_trend(group, reference):
         claim = f"{'rises' if higher else 'falls'} with {quote_name(group.attribute.name)}"
         counts += f" with {group}"
@@ -43,7 +42,7 @@ def influence_text(group: Literal, reference: Literal, succedent: Cedent, size: 
         claim += ", but only once the rest is allowed for"
     is_the_rest = not group.attribute.ordinal and reference == ~group and reference.mask.bit_count() > 1
     others = "other, similar rows" if is_the_rest else f"similar rows with {reference}"
-    expected = _percent(size.expected, size.rows)
+    expected = share(size.expected, size.rows)
     return f"{succedent} {claim}: {counts}, against {expected} of {others} ({_odds(size)})."
 
 
@@ -55,29 +54,16 @@ def _is_trend(group: Literal, reference: Literal) -> bool:
     return bool(is_scale and reaches_ends and reference.mask < group.mask & -group.mask)
 
 
-def _percent(part: float, whole: int) -> str:
-    share = 100 * part / whole
-    if share < 0.1:
-        return "under 0.1%" if share else "0%"
-    if 99.9 < share < 100:
-        return "over 99.9%"
-    return f"{share:.1f}%" if share < 9.95 or 99 < share < 100 else f"{share:.0f}%"
-
-
 def _odds(size: Contrast) -> str:
-    ratio, low, high = (_digits(number) for number in (size.odds_ratio, *size.interval))
+    ratio, low, high = (decimal(number) for number in (size.odds_ratio, *size.interval))
     shares = np.clip([size.observed, size.expected], 0.5, size.rows - 0.5)
     plain = np.subtract(*np.log(shares / (size.rows - shares)))
     # Rows that the other causes all but decide count in the shares, but say nothing about the odds ratio.
-    where = ", in rows that the rest leaves in doubt" if abs(size.log_odds) - abs(plain) > 1 else ""
+    is_damped = abs(size.log_odds) - abs(plain) > 1
+    remark = "; the shares differ less, as other causes settle most rows" if is_damped else ""
     # Under separation the far end of the interval says more about the prior than about the data.
     if size.interval[0] > 100:
         return "odds ratio over 100"
     if size.interval[1] < 0.01:
         return "odds ratio under 0.01"
-    return f"odds ratio {ratio}, 95% CI {low} to {high}{where}"
-
-
-def _digits(ratio: float) -> str:
-    decimals = 0 if ratio >= 9.95 else 1 if ratio >= 1.995 else max(2, 1 - floor(log10(ratio)))
-    return f"{ratio:,.{decimals}f}"
+    return f"odds ratio {ratio}, 95% CI {low} to {high}{remark}"

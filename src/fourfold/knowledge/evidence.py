@@ -13,6 +13,8 @@ from fourfold.language.attributes import Attribute, members
 from fourfold.language.formulas import Formula
 
 ALPHA = 0.05
+FEWEST_NAMED = 3
+"""A category of fewer rows may be a person, so a summary does not name it."""
 
 
 def profile(item: Item, table: Table) -> Profile:
@@ -74,7 +76,7 @@ def _function(formula: Formula, table: Table) -> tuple[bool, str]:
     breaking[np.arange(len(table)), table.argmax(axis=1)] = 0
     if not breaking.any():
         return True, f"Borne out: in all {rows:,} rows, the cause's category fixes the effect."
-    cells = sorted(np.argwhere(breaking).tolist(), key=lambda cell: -breaking[*cell])[:3]
+    cells = sorted(np.argwhere(breaking >= FEWEST_NAMED).tolist(), key=lambda cell: -breaking[*cell])[:3]
     largest = "; ".join(
         f"{breaking[x, y]:,} have {side_of(formula.cause, 1 << x)} with {side_of(formula.effect, 1 << y)}"
         for x, y in cells
@@ -82,9 +84,9 @@ def _function(formula: Formula, table: Table) -> tuple[bool, str]:
     is_binned = isinstance(formula.cause, Attribute) and bool(formula.cause.edges)
     return False, (
         f"Not borne out: {breaking.sum():,} of {rows:,} rows break it, since their effect is not the "
-        f"commonest one for their cause. Of these, {largest}."
-        + " The cause is binned, so its cuts may be to blame."
-        * is_binned
+        f"commonest one for their cause."
+        + f" Of these, {largest}." * bool(largest)
+        + " The cause is binned, so its cuts may be to blame." * is_binned
     )
 
 

@@ -31,7 +31,7 @@ def build_matrix(
     `data` is a path, a frame or a Table, and replaces only the study's path. Attributes that are in
     `like` keep their categories, whatever this table holds.
     """
-    table, like, automatic = open_table(data, study.data, threads), like or {}, Definition()
+    table, like, automatic = open_table(data, study.data, threads, study.attributes), like or {}, Definition()
     definitions = {name: study.attributes.get(name, automatic) for name in (*study.attribute_names, *also)}
     fields = {name: table.field(name, definition) for name, definition in definitions.items()}
     table.survey(list(fields.values()))

@@ -44,6 +44,8 @@ def _from_arrow(column: Any) -> pl.Series:
 
 def _from_pandas(column: Any) -> pl.Series:
     """This goes through distinct values, which needs no pyarrow and copes with mixed objects."""
+    if getattr(getattr(column.dtype, "pyarrow_dtype", None), "ordered", False):
+        return _from_arrow(column.array.__arrow_array__())
     if getattr(column.dtype, "tz", None):
         column = column.dt.tz_localize(None)
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":

@@ -1,13 +1,14 @@
 """How to read a column of text: its gaps, and then its quantities or its categories."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from fourfold.formats import counted
+from fourfold.language.ranges import quantity
 from fourfold.matrix.quantities import Quantities, UsualDecimal
 from fourfold.matrix.readings import Doubt, Reading, as_texts
 from fourfold.matrix.tallies import Values
@@ -36,11 +37,18 @@ def read_text(
         if isinstance(found, Reading):
             return _with_notes(found, _gap_notes(counts, gaps - named_gaps))
         guess = found
-    gaps = named_gaps if kind == "verbatim" else named_gaps | GAP_MARKS
+    gaps = named_gaps if kind == "verbatim" or isinstance(dtype, pl.Enum) else named_gaps | GAP_MARKS
     reading = _categories(_known(counts, gaps), gaps, dtype, merge=kind != "verbatim")
     if isinstance(guess, Doubt):
         return replace(reading, doubt=guess)
     return _with_notes(reading, _gap_notes(counts, gaps - named_gaps) + ([guess] if guess else []))
+
+
+def guesses_would_lose(listed: Iterable[object]) -> bool:
+    """Whether one of the values that a user lists looks like a gap, or two look like the same."""
+    texts = {tidy(value) for value in listed if isinstance(value, str)}
+    meanings = {fold(text) if (number := quantity(text)) is None else number for text in texts}
+    return len(meanings) < len(texts) or not texts.isdisjoint(GAP_MARKS)
 
 
 def _known(counts: dict[str, int], gaps: set[str]) -> dict[str, int]:

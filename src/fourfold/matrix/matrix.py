@@ -110,7 +110,7 @@ class Matrix:
     @property
     def notes(self) -> list[str]:
         """Every guess that was made about the file and the columns read."""
-        return self._table.notes + self._table.column_notes()
+        return self._table.notes + self._table.column_notes([each.field for each in self.recipes.values()])
 
     @property
     def unseen(self) -> dict[str, dict[str, int]]:

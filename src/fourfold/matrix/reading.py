@@ -1,7 +1,7 @@
 """A table: columns and expressions, cleaned and typed, in the rows that `where` selects."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from fourfold.matrix.batches import Batch
 from fourfold.matrix.columns import Columns
 from fourfold.matrix.distinct import Cells
 from fourfold.matrix.expressions import Sql
+from fourfold.matrix.guessing import guesses_would_lose
 from fourfold.matrix.opening import open_source
 from fourfold.matrix.readings import AS_TEXT, Reading, read_typed
 from fourfold.matrix.tallies import Tally, Values
@@ -27,7 +28,12 @@ Field = str | Sql
 """What an attribute is made from: a column or an expression."""
 
 
-def open_table(data: object = None, settings: Data | None = None, threads: int | None = None) -> "Table":
+def open_table(
+    data: object = None,
+    settings: Data | None = None,
+    threads: int | None = None,
+    definitions: Mapping[str, Definition] | None = None,
+) -> "Table":
     """Open a path or a frame, or without one the path in the settings."""
     if isinstance(data, Table):
         return data
@@ -44,7 +50,13 @@ def open_table(data: object = None, settings: Data | None = None, threads: int |
             f"The table has {source.rows:,} rows, and the limit is {MAX_ROWS:,}. Use a part of it."
         )
     path = Path(os.path.expanduser(data)).absolute() if isinstance(data, str | os.PathLike) else None
-    return Table(Columns(source, settings.model_copy(update={"path": path}), threads or cores()))
+    kinds = {
+        definition.column or name: "verbatim"
+        for name, definition in (definitions or {}).items()
+        if not definition.expression and guesses_would_lose(definition.listed)
+    }
+    settings = settings.model_copy(update={"path": path, "kinds": kinds | settings.kinds})
+    return Table(Columns(source, settings, threads or cores()))
 
 
 class Table:
@@ -53,6 +65,7 @@ class Table:
         self.names = list(columns.positions)
         self.notes = columns.source.notes
         """The guesses made about the file as a whole."""
+        self.check = columns.check
         self._columns = columns
         self._where = Sql.parse(self.settings.where, "`where`", self.names) if self.settings.where else None
         self._rows = None if self._where else columns.source.rows
@@ -67,16 +80,16 @@ class Table:
             self._rows = sum(batch.rows for batch in self.batches([]))
         return self._rows
 
-    def column_notes(self) -> list[str]:
-        """The guesses made about the columns read so far."""
-        readings = self._columns.readings.items()
-        return [f"{name}: {'; '.join(reading.notes)}." for name, reading in readings if reading.notes]
+    def column_notes(self, fields: list[Field]) -> list[str]:
+        """The guesses made about the columns behind these fields."""
+        notes = {name: self.reading(name).notes for name in self._columns_behind(fields)}
+        return [f"{name}: {'; '.join(guesses)}." for name, guesses in notes.items() if guesses]
 
     def field(self, name: str, definition: Definition) -> Field:
         if definition.expression is not None:
             return Sql.parse(definition.expression, f"The expression of {name}", self.names)
         column = name if definition.column is None else definition.column
-        self._columns.check(column, "The study" if column == name else f"The attribute {name}")
+        self.check(column, "The study" if column == name else f"The attribute {name}")
         return column
 
     def problem(self, field: Field, listed: bool = False) -> str | None:
@@ -108,8 +121,7 @@ class Table:
     def batches(self, fields: list[Field]) -> Iterator[Batch]:
         """The selected rows, with the columns that these fields need."""
         queries = [field for field in (*fields, self._where) if isinstance(field, Sql)]
-        names = [field for field in fields if isinstance(field, str)]
-        names = list(dict.fromkeys(names + [name for sql in queries for name in sql.columns]))
+        names = self._columns_behind(fields)
         self._columns.learn(names)
         whole = self._columns.are_small or not all(sql.goes_by_row(self._example(sql)) for sql in queries)
         rows = 0
@@ -137,6 +149,12 @@ class Table:
         if field not in batch.values:
             batch.values[field] = self.reading(field).convert(batch.cells[field].values)
         return batch.values[field], batch.cells[field]
+
+    def _columns_behind(self, fields: list[Field]) -> list[str]:
+        """Those of `where` included."""
+        every = [*fields, self._where] if self._where else fields
+        names = (name for field in every for name in (field.columns if isinstance(field, Sql) else [field]))
+        return list(dict.fromkeys(names))
 
     def _add_to_tally(self, tallies: dict[Field, Tally], batch: Batch, field: Field) -> None:
         if field in tallies and tallies[field].is_closed:

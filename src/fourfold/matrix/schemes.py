@@ -177,7 +177,7 @@ def _written(value: Value) -> str:
 
 
 def _unlisted(name: str, values: list[str], definition: Definition) -> DataError:
-    listed = [_written(value) for group in _groups(definition).values() for value in group]
+    listed = list(map(_written, definition.listed))
     near = get_close_matches(values[0], listed, n=1, cutoff=0.75)
     return DataError(
         f"{name} holds {show(values)}, not listed in its `{'order' if definition.order else 'groups'}`. "

@@ -8,6 +8,7 @@ from fourfold.findings.summary import Finding, FindingsSummary
 from fourfold.knowledge.filtering import STATUSES
 from fourfold.knowledge.models import Hypothesis, ItemSummary
 from fourfold.matrix.profile import Column
+from fourfold.report.pooling import Pool
 from fourfold.report.thresholds import describe_thresholds, hint_for_no_rules
 from fourfold.rules.collection import Rules
 from fourfold.rules.work import Work
@@ -62,6 +63,8 @@ def summarise_run(
 ) -> Summary:
     """Gather the results of each step. The rules have been through all of them."""
     matrix, path = rules.matrix, rules.study.data.path
+    columns = matrix.columns if matrix else []
+    pool = Pool(columns)
     counted = dict(rules["status"].value_counts().iter_rows())
     return Summary(
         rules=len(rules),
@@ -74,11 +77,11 @@ def summarise_run(
         thresholds=describe_thresholds(rules.study.quantifier, rules.rows),
         kept=_kept(rules),
         hint=hint_for_no_rules(rules, relevant) if rules.work.complete and not len(rules) else None,
-        items=list(items),
-        hypotheses=findings.hypotheses,
-        findings=findings.findings,
+        items=[pool.pictured(item) for item in items],
+        hypotheses=[pool.pictured(hypothesis) for hypothesis in findings.hypotheses],
+        findings=[pool.finding(finding) for finding in findings.findings],
         finding_notes=findings.notes,
-        columns=matrix.columns if matrix else [],
+        columns=[pool.column(column) for column in columns],
         notes=list(dict.fromkeys([*(matrix.notes if matrix else ()), *notes])),
     )
 

@@ -19,7 +19,6 @@ from fourfold.runs.options import (
     checked,
     listed,
     orders_from,
-    path_of,
     settings_from,
     written_out,
 )
@@ -82,10 +81,9 @@ def discover(
     from fourfold.runs.proposal import propose
 
     checked("target", target, str, 'a text, such as "Diabetes(yes)"')
-    order = {name: definition.order or [] for name, definition in orders_from(reading, {}).items()}
-    settings = settings_from(reading).replace(path=path_of(data))
-    table = open_table(data, settings, threads)
-    study, notes = propose(table, target, listed("known", known), listed("exclude", exclude), order, settings)
+    orders = orders_from(reading, {})
+    table = open_table(data, settings_from(reading), threads, orders)
+    study, notes = propose(table, target, listed("known", known), listed("exclude", exclude), orders)
     return _run(study, build_matrix(study, table, threads=threads), threads, scheduler, notes)
 
 

@@ -72,15 +72,11 @@ def adjusted(study: StudyLike, data: object = None, known: Texts = (), **reading
         study = Study.load(checked("study", study, str | os.PathLike, "a Study or the path of one"))
     settings = settings_from(reading, study.data)
     if data is not None:
-        settings = settings.replace(path=path_of(data))
+        settings = settings.replace(path=Path(data) if isinstance(data, str | os.PathLike) else None)
     stated = {item.formula for item in study.knowledge}
     added = [Knowledge(formula=text) for text in dict.fromkeys(listed("known", known)) if text not in stated]
     attributes = orders_from(reading, study.attributes)
     return study.replace(data=settings, knowledge=study.knowledge + added, attributes=attributes)
-
-
-def path_of(data: object) -> Path | None:
-    return Path(data) if isinstance(data, str | os.PathLike) else None
 
 
 def written_out(study: Study, matrix: Matrix) -> Study:

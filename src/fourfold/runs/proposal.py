@@ -1,16 +1,15 @@
 """A study written from a table and a target, for those who have not written their own."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from fourfold.errors import StudyError, suggest
+from fourfold.errors import DataError, StudyError
 from fourfold.language.attributes import Attribute
 from fourfold.matrix.binning import roundest
 from fourfold.matrix.profile import describe
 from fourfold.matrix.reading import Table
 from fourfold.runs.proposal_columns import Binner, reason_to_set_aside
 from fourfold.runs.proposal_target import Target, read_target, target_ranges
-from fourfold.study.model import Data, Definition, FindingsSettings, Literals, Part, Quantifier, Study
-from fourfold.study.values import Value
+from fourfold.study.model import Definition, FindingsSettings, Literals, Part, Quantifier, Study
 
 # The relevant rules to aim for. On a tall table each costs more, so it gets fewer.
 _MOST_RULES, _FEWEST_RULES, _RULES_TIMES_ROWS = 500_000, 200_000, 60_000_000_000
@@ -19,26 +18,26 @@ _PLANS = [(3, 6, 1), (3, 5, 1), (3, 4, 4), (3, 3, 4), (2, 6, 1), (2, 4, 4), (2, 
 
 
 def propose(
-    table: Table,
-    target: str,
-    known: Sequence[str] = (),
-    exclude: Sequence[str] = (),
-    order: Mapping[str, Sequence[Value]] | None = None,
-    settings: Data | None = None,
+    table: Table, target: str, known: Sequence[str], exclude: Sequence[str], orders: Mapping[str, Definition]
 ) -> tuple[Study, list[str]]:
     """A study of all that goes with the target, and notes on the columns that it sets aside."""
-    orders = {name: Definition(order=list(values)) for name, values in (order or {}).items()}
     aims = target_ranges(table, target)
     binner = Binner.of(table, orders, aims, known)
-    _check_columns(table, {"The target": aims, "The knowledge": binner.ranges, "`exclude`": exclude})
+    for who, named in {"The target": aims, "The knowledge": binner.ranges, "`exclude`": exclude}.items():
+        for name in named:
+            table.check(name, who)
     if clash := [name for name in aims if name in exclude]:
         raise StudyError(f"The target {clash[0]} is also excluded. Take it out of `exclude`.")
     aim = read_target(target, aims, binner)
 
     others = [column for column in describe(table, orders) if column.name not in {*aims, *exclude}]
     reasons = {each.name: reason_to_set_aside(each) for each in others if each.name not in binner.ranges}
-    notes = [f"{name} is set aside: {reason}" for name, reason in reasons.items() if reason]
-    names = [column.name for column in others if not reasons.get(column.name)]
+    notes = [*aim.notes, *(f"{name} is set aside: {reason}" for name, reason in reasons.items() if reason)]
+    kept = [column for column in others if not reasons.get(column.name)]
+    # Going on without such a column could turn its proxies into findings.
+    if problems := list(dict.fromkeys(column.problem for column in kept if column.problem)):
+        raise DataError("\n".join([*problems, "Or leave a column out, with `exclude`."]))
+    names = [column.name for column in kept]
     if not names:
         raise StudyError(" ".join([f"No column is left to explain {target} with.", *notes]))
 
@@ -48,7 +47,7 @@ def propose(
     definitions = {name: binner.definition(name, bins) for name in dict.fromkeys([*names, *binner.ranges])}
     literals = {name: _literals(binner.attribute(name, definitions[name])) for name in names}
     study = Study(
-        data=settings or table.settings,
+        data=table.settings,
         attributes={
             name: each for name, each in (definitions | aim.definitions).items() if each != Definition()
         },
@@ -59,15 +58,6 @@ def propose(
         findings=FindingsSettings(among="relevant"),
     )
     return study, notes
-
-
-def _check_columns(table: Table, mentions: Mapping[str, Iterable[str]]) -> None:
-    for who, names in mentions.items():
-        for name in names:
-            if name not in table.names:
-                raise StudyError(
-                    f"{who} names {name!r}, which is not a column of the table. {suggest(name, table.names)}"
-                )
 
 
 def _plan(binner: Binner, names: list[str], aim: Target) -> tuple[int, int]:

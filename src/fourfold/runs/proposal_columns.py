@@ -29,14 +29,14 @@ def reason_to_set_aside(column: Column) -> str | None:
     filled = column.rows - column.gaps
     if column.distinct < 2:
         return "it has only one value." if filled else "it is empty."
-    if column.kind == "text" and not column.ordinal:
+    if column.kind == "text" and not (column.ordinal or column.problem):
         if column.distinct > max(filled / 4, 12):
             return f"its {column.distinct:,} different values look like an identifier or free text."
         if column.distinct > MOST_CATEGORIES:
             return f"it has {column.distinct:,} categories, and at most {MOST_CATEGORIES} are searched."
     if column.whole and column.distinct > 20 and (_NAMED_AS_ID.search(column.name) or _counts_rows(column)):
         return "it looks like an identifier."
-    return column.problem
+    return None
 
 
 def _counts_rows(column: Column) -> bool:

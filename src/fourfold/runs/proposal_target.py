@@ -1,6 +1,6 @@
 """From the target of `discover` to the succedent of a study."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 import numpy as np
@@ -29,6 +29,7 @@ class Target:
     share: float
     """About how many of the rows have it."""
     succedents: int = 1
+    notes: tuple[str, ...] = ()
 
 
 def target_ranges(table: Table, target: str) -> dict[str, list[Range]]:
@@ -91,7 +92,10 @@ def _whole_column(name: str, binner: Binner) -> Target:
     attribute, shares = binner.attribute(name, definition), _shares(binner, name, definition)
     if len(shares) == 2:
         mask = positive_category(attribute) or (2 if attribute.ordinal else 1 << int(shares.argmin()))
-        return _cedent(Cedent.of(Literal(attribute, mask)), {name: definition}, binner)
+        literal = Literal(attribute, mask)
+        other = Literal(attribute, mask ^ 0b11)
+        notes = () if positive_category(attribute) else (f"The target is {literal}. For {other}, name that.",)
+        return replace(_cedent(Cedent.of(literal), {name: definition}, binner), notes=notes)
     if len(shares) > _MOST_CLASSES:
         example = Literal(attribute, 1 << int(shares.argmax()))
         raise StudyError(

@@ -41,8 +41,9 @@ class Description:
 
 def describe(data: object, **reading: Unpack[Reading]) -> Description:
     """Each column's kind, categories, frequencies and gaps, and every guess made in reading them."""
-    table = open_table(data, settings_from(reading))
-    return Description(profile.describe(table, orders_from(reading, {})), table.notes)
+    orders = orders_from(reading, {})
+    table = open_table(data, settings_from(reading), definitions=orders)
+    return Description(profile.describe(table, orders), table.notes)
 
 
 def follows(study: StudyLike, premise: str | Rule, conclusion: str | Rule, data: object = None) -> Deduction:
@@ -83,8 +84,7 @@ def _vocabulary(study: Study, names: list[str], data: object) -> Vocabulary:
 
 def _some_value(definition: Definition) -> list[object]:
     """One value that the definition lists, if it lists any."""
-    grouped = [value for values in (definition.groups or {}).values() for value in values]
-    return [*(definition.cuts or definition.order or grouped)[:1]]
+    return [*(definition.cuts or definition.listed)[:1]]
 
 
 def consequences(study: StudyLike, formula: str, data: object = None) -> Rules:

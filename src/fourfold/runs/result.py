@@ -1,6 +1,6 @@
 """The result of a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -17,13 +17,13 @@ from fourfold.runs.saving import read_run, write_run
 from fourfold.study.model import Study
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """Every true rule with its status, and the summary that the terminal and the report show."""
 
     rules: Rules
     summary: Summary
-    _page: str | None = field(default=None, compare=False)
+    _page: str | None = None
     """The report of a loaded run, which took the data to make."""
 
     @property
@@ -56,6 +56,11 @@ class Result:
 
         page = self._page or render_report(self.summary, self.rules)
         write_run(self.rules, self.summary, page, Path(folder).expanduser())
+
+    def __eq__(self, other: object) -> bool:
+        """The same rules and conclusions, however long they took and whoever made the choices."""
+        compared = ("complete", "findings", "hypotheses", "rules")
+        return isinstance(other, Result) and all(getattr(self, x) == getattr(other, x) for x in compared)
 
     def __repr__(self) -> str:
         from fourfold.report.overview import run_view

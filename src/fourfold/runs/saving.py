@@ -12,6 +12,7 @@ from fourfold.errors import DataError, FourfoldError
 from fourfold.language.attributes import Attribute
 from fourfold.notices import notice
 from fourfold.report.summary import FORMAT, Summary
+from fourfold.report.wording import incompleteness
 from fourfold.rules.collection import Rules
 from fourfold.runs.exports import write_parquet
 from fourfold.runs.folder import (
@@ -75,6 +76,8 @@ def read_run(folder: Path) -> tuple[Rules, Summary, str | None]:
         )
     except (OSError, ValueError, LookupError, FourfoldError, pl.exceptions.PolarsError) as error:
         raise DataError(f"The run in {folder} is damaged, so run its study again. {error}") from error
+    if warning := incompleteness(summary):
+        notice(f"The run in {folder} is incomplete. {warning}")
     return replace(rules, work=summary.work), summary, page
 
 

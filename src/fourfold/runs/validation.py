@@ -12,6 +12,7 @@ from fourfold.findings.summary import Finding, Validation
 from fourfold.knowledge.items import applicable, read_item
 from fourfold.logic.quantifiers import Thresholds
 from fourfold.matrix.building import build_matrix
+from fourfold.matrix.matrix import Matrix
 from fourfold.rules.collection import Rules
 from fourfold.rules.counting import count_rules
 from fourfold.study.model import Quantifier, Study
@@ -32,7 +33,16 @@ def validate(
         notes.append(f"Counts in the quantifier were scaled from {rules.rows:,} rows to {matrix.rows:,}.")
     if findings and matrix.rows > MOST_ROWS:
         notes.append(f"Findings were tested on a random sample of {MOST_ROWS:,} rows.")
-    items = [read_item(written, study, matrix.attributes) for written in applicable(study)]
+    if study.data.where:
+        notes.append(f"Only rows that meet `where` were used: {study.data.where}")
+    if not rules.work.complete:
+        notes.append(f"The saved run is incomplete: {rules.work.stopped_by} stopped its search.")
+    items = []
+    for item in (read_item(written, study, matrix.attributes) for written in applicable(study)):
+        if absent := [name for name in item.causes if _is_absent(matrix, name)]:
+            notes.append(f"{absent[0]} is empty here or has mostly new values, so it was not allowed for.")
+        else:
+            items.append(item)
     validation = Validation(
         rows=matrix.rows,
         rules=len(rules),
@@ -42,6 +52,11 @@ def validate(
         notes=notes,
     )
     return validation, recounted.with_columns(held=held)
+
+
+def _is_absent(matrix: Matrix, cause: str) -> bool:
+    """As on a new site, if the site is a known cause. Leaving out its gaps would leave little to test."""
+    return 2 * sum(matrix.unseen.get(cause, {}).values()) > matrix.rows or not matrix.counts(cause)[:-1].any()
 
 
 def _scaled(quantifier: Quantifier, factor: float) -> Quantifier:

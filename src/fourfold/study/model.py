@@ -97,6 +97,11 @@ class Definition(Section):
     order: list[Value] | None = None
     groups: dict[str, Annotated[list[Value], one_or_many]] | None = None
 
+    @property
+    def listed(self) -> list[Value]:
+        """The values in `order` or `groups`."""
+        return self.order or [value for group in (self.groups or {}).values() for value in group]
+
     def _mistakes(self) -> Iterator[Mistake]:
         for rivals in (["column", "expression"], ["cuts", "bins", "order", "groups"]):
             if len(given := _given(self, rivals)) > 1:
@@ -108,8 +113,7 @@ class Definition(Section):
         elif self.labels is not None and len(self.labels) != (bins := len(self.cuts or ()) + 1):
             yield Mistake(("labels",), f"The cuts make {bins} bins, but there are {len(self.labels)} labels.")
         yield from _repeats("labels", self.labels or ())
-        yield from _repeats("order", self.order or ())
-        yield from _repeats("groups", (value for group in (self.groups or {}).values() for value in group))
+        yield from _repeats("order" if self.order else "groups", self.listed)
 
 
 def _faults_in_cuts(cuts: list[Any]) -> Iterator[str]:
