@@ -5,6 +5,7 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import fourfold as ff
@@ -137,3 +138,13 @@ def test_what_is_not_a_whole_run_of_a_known_format_is_refused(earlier):
     Path("run/summary.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(ff.DataError, match="format 2, by a newer fourfold"):
         ff.load("run")
+
+
+def test_a_run_saved_in_format_1_loads_whole():
+    folder = Path(__file__).parent / "format-1"
+    result = ff.load(folder)
+    assert result.rules.to_polars().equals(pl.read_parquet(folder / "rules.parquet"))
+    saved = json.loads((folder / "summary.json").read_bytes())
+    assert [finding.text for finding in result.findings] == [each["text"] for each in saved["findings"]] != []
+    assert len(result.summary.items) == len(result.study.knowledge) == 1
+    assert ff.run(folder / "study.toml", ff.nhanes()).rules["rule"].equals(result.rules["rule"])

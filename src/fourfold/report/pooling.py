@@ -48,5 +48,5 @@ class Pool:
         totals = {key: sum(getattr(each, key) or 0 for each in rare) for key in numbers}
         category = f"({counted(len(rare), 'rare value')})"
         pooled = rare[0].model_copy(update={**totals, "category": category})
-        common = [each for each in counts if each.category not in names]
+        common: list[Counts] = [each for each in counts if each.category not in names]
         return [*common, pooled]
