@@ -12,8 +12,8 @@ from benchmarks import tasks
 
 def main() -> None:
     logging.disable()
-    quantifier = {"base": 6, "lower_critical_implication": {"p": 0.98, "alpha": 0.01}}
-    study, table = tasks.adult_target(8, intervals=[6, 8, 4, 2, 2], quantifier=quantifier)
+    quantifier = {"base": 6, "below_average": 0.97}
+    study, table = tasks.adult_target(6, intervals=[9, 15, 6, 3, 2], quantifier=quantifier)
     small = study.replace(antecedent_length=2)
     ff.mine(small, table)
     started = perf_counter()

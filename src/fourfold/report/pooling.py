@@ -1,7 +1,7 @@
 """Rare categories of text are shown pooled: a name or a remark with its counts would be a row of the data."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from fourfold.findings.summary import Finding, Level
 from fourfold.formats import counted
@@ -9,7 +9,7 @@ from fourfold.knowledge.evidence import FEWEST_NAMED
 from fourfold.knowledge.models import Hypothesis, ItemSummary, Step
 from fourfold.matrix.profile import Column
 
-Counts = TypeVar("Counts", Step, Level)
+Counts = TypeVar("Counts", bound=Step | Level)
 Pictured = TypeVar("Pictured", ItemSummary, Hypothesis)
 
 
@@ -41,12 +41,11 @@ class Pool:
         return finding.model_copy(update={"levels": self._pooled(finding.attributes[0], finding.levels)})
 
     def _pooled(self, attribute: str, counts: list[Counts]) -> list[Counts]:
-        names: set[str] = self._rare.get(attribute, set())
+        names = self._rare.get(attribute, set())
         if not (rare := [each for each in counts if each.category in names]):
             return counts
         numbers = [key for key, value in rare[0] if isinstance(value, int | float)]
         totals = {key: sum(getattr(each, key) or 0 for each in rare) for key in numbers}
         category = f"({counted(len(rare), 'rare value')})"
-        pooled = rare[0].model_copy(update={**totals, "category": category})
-        common: list[Counts] = [each for each in counts if each.category not in names]
-        return [*common, pooled]
+        pooled = cast(Counts, rare[0].model_copy(update={**totals, "category": category}))
+        return [*(each for each in counts if each.category not in names), pooled]
