@@ -1,6 +1,7 @@
 """Whole commands, from start to exit: their seconds and peak memory."""
 
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ import polars as pl
 from benchmarks import tasks
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-RULE = "BMI(>=30) => Diabetes(yes)"
+RULE = "Sport(no) & Infarction(yes) => Diabetes(yes)"
 
 
 def measure(name: str, arguments: list[object], folder: Path, runs: int = 3, **variables: str) -> None:
@@ -29,7 +30,9 @@ def measure(name: str, arguments: list[object], folder: Path, runs: int = 3, **v
         _, status, usage = os.wait4(process.pid, 0)
         times.append(perf_counter() - started)
         assert status == 0, f"{name} failed"
-    print(f"| {name} | {min(times):.2f} | {usage.ru_maxrss / 1024:,.0f} |", flush=True)
+    # A child starts with its parent's peak, so a lower one cannot be seen.
+    seen = usage.ru_maxrss > 1.1 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"| {name} | {min(times):.2f} | {f'{usage.ru_maxrss / 1024:,.0f}' if seen else ''} |", flush=True)
 
 
 def main() -> None:
@@ -52,21 +55,18 @@ def main() -> None:
         command("`run` of the case study", "run", EXAMPLES / "question-1.toml", runs=5)
         command("`run` of adult-classic", "run", "classic.toml", "--data", "adult.csv")
         command("`why`", "why", "demo", RULE)
+        command("`export` of the demo to CSV", "export", "demo", "rules.csv")
+        command("`export` of the demo to Excel", "export", "demo", "rules.xlsx")
+        command("`follows`", "follows", "demo/study.toml", RULE, RULE)
         for name, size in [("nhanes.csv", "NHANES"), ("tenfold.csv", "ten times NHANES")]:
             command(f"`describe`, {size}", "describe", name)
             command(f"`discover`, {size}", "discover", name, "--target", "Diabetes(yes)")
             command(f"`validate`, {size}", "validate", "demo", name)
         known = "age raises capital_gain"
-        command(
-            "`run` with ten million rules",
-            "run",
-            "large.toml",
-            "--data",
-            "adult.csv",
-            "--known",
-            known,
-            runs=1,
-        )
+        large = "large.toml", "--data", "adult.csv", "--known", known, "--out", "large"
+        command("`run` with over ten million rules", "run", *large, runs=1)
+        rules = pl.scan_parquet(folder / "large" / "rules.parquet").select(pl.len()).collect().item()
+        print(f"\nThe last run saved {rules:,} rules.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Times to write the report, and to open, search and sort it in Chromium: `python -m benchmarks.report`."""
 
+import logging
 import shutil
 import tempfile
 import time
@@ -46,6 +47,7 @@ def in_browser(browser: Browser, file: Path) -> list[float]:
 
 
 def main() -> None:
+    logging.disable()
     result = ff.run(*tasks.adult_classic(support=0.0037))
     print(
         f"{'rules':>11}{'MB':>6}",

@@ -65,7 +65,8 @@ def pyfim(study: Study, matrix: Matrix) -> Miners:
 
 
 def cleverminer(study: Study, matrix: Matrix) -> Miners:
-    from cleverminer import cleverminer
+    with redirect_stdout(io.StringIO()):
+        from cleverminer import cleverminer
 
     sides = study.antecedent[0], study.succedent[0]
     if not _simple(study, matrix, {"confidence", "lift"}) or set(sides[0].literals) & set(sides[1].literals):

@@ -4,6 +4,7 @@ The table is a folder of Parquet files, or with `--csv` one CSV file. `--discove
 """
 
 import argparse
+import logging
 import multiprocessing
 import re
 import tempfile
@@ -51,6 +52,7 @@ def study(data: Path) -> ff.Study:
 
 
 def measure(data: Path, discover: bool) -> str:
+    logging.disable()
     start = time.perf_counter()
     result = ff.discover(data, target="Ill(true)", known=[KNOWN]) if discover else ff.run(study(data))
     seconds = time.perf_counter() - start

@@ -162,6 +162,9 @@ TASKS: dict[str, Callable[[], Task]] = {
     "critical": lambda: adult_target(
         quantifier={"base": 50, "lower_critical_implication": {"p": 0.7, "alpha": 0.01}}
     ),
+    "adult-long": lambda: adult_target(
+        4, intervals=[9, 15, 6, 3, 2], quantifier={"base": 10, "below_average": 0.97}
+    ),
     "top-100": lambda: adult_classic(support=0.001, top={"k": 100, "by": "support"}),
 }
 

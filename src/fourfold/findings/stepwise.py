@@ -111,7 +111,8 @@ class Choice:
     def toggle(self, column: int) -> None:
         line = self.swept[column].copy()
         pivot = line[column]
-        self.swept = self.swept - np.outer(line, line / pivot)
+        change = np.outer(line, line / pivot)
+        self.swept = np.subtract(self.swept, change, out=change)  # Trials share the old one.
         self.swept[column] = self.swept[:, column] = line / abs(pivot)
         self.swept[column, column] = -1 / pivot
         self.chosen = self.chosen ^ (np.arange(len(self.chosen)) == column)

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from fourfold.errors import DataError, suggest
+from fourfold.notices import announced_if_slow
 from fourfold.rules.collection import Rules
 from fourfold.runs.folder import RULES, SUMMARY, explained, replacing_file
 from fourfold.runs.options import checked
@@ -23,8 +24,8 @@ def export(rules: Rules, path: str | Path) -> None:
     """Write rules to a .csv, .xlsx, .json or .parquet file, with the columns of `to_polars`."""
     checked("rules", rules, Rules, "Rules, such as a result's `.rules`")
     write = writer_for(Path(path))
-    check_free(Path(path).expanduser())
-    with replacing_file(Path(path).expanduser()) as scratch:
+    check_free(path := Path(path).expanduser())
+    with announced_if_slow(f"Writing {len(rules):,} rules."), replacing_file(path) as scratch:
         write(rules, scratch)
 
 

@@ -8,7 +8,7 @@ from fourfold.matrix.building import build_matrix
 from fourfold.matrix.matrix import Matrix
 from fourfold.matrix.reading import open_table
 from fourfold.miner import mining
-from fourfold.notices import notice
+from fourfold.notices import announced_if_slow
 from fourfold.rules.collection import Rules
 from fourfold.rules.measures import measure_named
 from fourfold.runs.options import (
@@ -27,8 +27,7 @@ from fourfold.study.model import Study
 if TYPE_CHECKING:
     from fourfold.runs.result import Result
 
-# Past these, the steps after mining take long enough to be announced.
-_MANY_RULES, _MANY_ROWS = 500_000, 100_000
+_READING = "Reading the table."
 
 
 def mine(
@@ -61,7 +60,9 @@ def run(
     `known` adds formulas to the study's knowledge. The other arguments are those of `mine`.
     """
     study = adjusted(study, data, known, **reading)
-    return _run(study, build_matrix(study, data, threads=threads), threads, scheduler)
+    with announced_if_slow(_READING):
+        matrix = build_matrix(study, data, threads=threads)
+    return _run(study, matrix, threads, scheduler)
 
 
 def discover(
@@ -82,9 +83,11 @@ def discover(
 
     checked("target", target, str, 'a text, such as "Diabetes(yes)"')
     orders = orders_from(reading, {})
-    table = open_table(data, settings_from(reading), threads, orders)
-    study, notes = propose(table, target, listed("known", known), listed("exclude", exclude), orders)
-    return _run(study, build_matrix(study, table, threads=threads), threads, scheduler, notes)
+    with announced_if_slow(_READING):
+        table = open_table(data, settings_from(reading), threads, orders)
+        study, notes = propose(table, target, listed("known", known), listed("exclude", exclude), orders)
+        matrix = build_matrix(study, table, threads=threads)
+    return _run(study, matrix, threads, scheduler, notes)
 
 
 def _true_rules(study: Study, matrix: Matrix, threads: int | None, scheduler: Any) -> Rules:
@@ -111,10 +114,8 @@ def _run(
     items = resolve(study, matrix)
     study = write_out(written_out(study, matrix), items)
     rules = _true_rules(study, matrix, threads, scheduler)
-    if len(rules) > _MANY_RULES or matrix.rows > _MANY_ROWS:
-        notice(f"Filtering {len(rules):,} true rules and testing findings on {matrix.rows:,} rows.")
-    rules = filter_rules(rules, items)
-    rules, findings = find(rules, items, synthesise(rules, items))
-    relevant = relevant_rules(study, matrix.attributes).total()
-    summary = summarise_run(rules, relevant, summarise(rules, items), findings, notes)
-    return Result(rules, summary)
+    with announced_if_slow(f"Filtering {len(rules):,} true rules and testing findings."):
+        rules = filter_rules(rules, items)
+        rules, findings = find(rules, items, synthesise(rules, items))
+        relevant = relevant_rules(study, matrix.attributes).total()
+        return Result(rules, summarise_run(rules, relevant, summarise(rules, items), findings, notes))

@@ -9,6 +9,7 @@ from fourfold.findings.listing import Findings
 from fourfold.findings.summary import Outcome, Validation
 from fourfold.knowledge.models import Hypothesis
 from fourfold.language.syntax import Rule
+from fourfold.notices import announced_if_slow
 from fourfold.report.summary import Summary
 from fourfold.rules.collection import Rules
 from fourfold.runs.explanation import Explanation, explain
@@ -54,8 +55,9 @@ class Result:
         """Write report.html, study.toml, rules.parquet and summary.json: all of them, or none."""
         from fourfold.report.page import render_report
 
-        page = self._page or render_report(self.summary, self.rules)
-        write_run(self.rules, self.summary, page, Path(folder).expanduser())
+        with announced_if_slow(f"Saving {len(self.rules):,} rules."):
+            page = self._page or render_report(self.summary, self.rules)
+            write_run(self.rules, self.summary, page, Path(folder).expanduser())
 
     def __eq__(self, other: object) -> bool:
         """The same rules and conclusions, however long they took and whoever made the choices."""
