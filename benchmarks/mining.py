@@ -20,9 +20,9 @@ class OutOfPatience(BaseException):
 
 
 def best_time(mine: Callable[[], Sized]) -> tuple[float, int]:
-    """The best of up to nine runs, as many as fit in three seconds, and the number of rules."""
+    """The best of up to 30 runs, as many as fit in three seconds, and the number of rules."""
     times: list[float] = []
-    while len(times) < 9 and sum(times) < 3:
+    while len(times) < 30 and sum(times) < 3:
         started = perf_counter()
         rules = mine()
         times.append(perf_counter() - started)
