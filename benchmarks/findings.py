@@ -1,6 +1,6 @@
 """Error rates of `discover` on tables with a known truth.
 
-    python -m benchmarks.findings [--seeds 40] [--rows 10000] [SCENARIO ...]
+    python -m benchmarks.findings [--seeds 40] [--rows 10000] [--rarer 1] [SCENARIO ...]
 
 Each scenario is run with its effects planted and with none. An effect is found if a finding has exactly
 its attributes, and every other finding counts as an error.
@@ -269,10 +269,11 @@ SCENARIOS = {
 }
 
 
-def trial(scenario: Scenario, seed: int, rows: int, null: bool) -> tuple[int, int, int]:
+def trial(scenario: Scenario, seed: int, rows: int, null: bool, rarer: float = 1) -> tuple[int, int, int]:
     """The effects planted, those found, and the other findings."""
     world = World(np.random.default_rng([seed, null]), rows, null)
     scenario(world)
+    world.log_odds = world.log_odds - np.log(rarer)
     findings = ff.discover(world.table(), world.target, world.known).findings
     reported = [set(each.attributes) for each in findings]
     found = sum(effect in reported for effect in world.planted)
@@ -284,12 +285,18 @@ def main() -> None:
     parser.add_argument("scenarios", nargs="*", default=list(SCENARIOS))
     parser.add_argument("--seeds", type=int, default=40)
     parser.add_argument("--rows", type=int, default=10_000)
+    parser.add_argument("--rarer", type=float, default=1, help="divide the odds of the event by this")
     options = parser.parse_args()
     logging.getLogger("fourfold").setLevel(logging.ERROR)
     print(f"{'Scenario':10}{'Found':>14}{'Others a table':>17}{'Null tables with a finding':>29}")
     for name in options.scenarios:
         effects, nulls = (
-            np.array([trial(SCENARIOS[name], seed, options.rows, null) for seed in range(options.seeds)])
+            np.array(
+                [
+                    trial(SCENARIOS[name], seed, options.rows, null, options.rarer)
+                    for seed in range(options.seeds)
+                ]
+            )
             for null in (False, True)
         )
         planted, found, others = effects.sum(axis=0)

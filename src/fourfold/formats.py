@@ -1,7 +1,7 @@
 """Numbers and lists as people read them."""
 
 from collections.abc import Iterable
-from math import isinf
+from math import floor, isinf, log10
 
 CATEGORIES_SHOWN = 15
 
@@ -21,13 +21,12 @@ def roughly(count: int) -> str:
 
 
 def share(part: float, whole: float) -> str:
-    """A percentage that says 0% and 100% only when it means them."""
+    """A percentage with two digits of the rarer outcome, so 0% and 100% mean just that."""
     if not whole:
         return "-"
     percent = 100 * part / whole
-    if 0 < percent < 9.95:
-        return f"{percent:.{1 if percent >= 0.095 else 2}f}%" if percent >= 0.01 else "<0.01%"
-    return ">99%" if 99 < percent < 100 else f"{percent:.0f}%"
+    rarer = float(f"{min(percent, 100 - percent):.2g}")
+    return f"{percent:.{max(1 - floor(log10(rarer)), 0) if rarer > 0 else 0}f}%"
 
 
 def decimal(value: float | None) -> str:

@@ -5,7 +5,6 @@ from scipy import stats
 
 import fourfold as ff
 from benchmarks import findings as worlds
-from fourfold.findings import agenda
 from fourfold.findings.questions import Evidence, Question
 from fourfold.knowledge.items import resolve
 from fourfold.rules.relevant import relevant_rules
@@ -95,7 +94,8 @@ def test_rule_columns_agree_with_a_dense_score_test():
     made.plant("Tenure", 0.5 * made.columns["Tenure"])
     rules = ff.run(study("Tenure", "Batch1", knowledge=made.known), made.table()).rules
     question = Question(
-        Evidence(rules.matrix, resolve(rules.study, rules.matrix), rules.study.findings), rules[0].succedent
+        Evidence(rules.matrix, rules.matrix, resolve(rules.study, rules.matrix), rules.study.findings),
+        rules[0].succedent,
     )
     relevant, compared = relevant_rules(rules.study, rules.attributes), 0
     for i, row in enumerate(rules.to_polars().iter_rows(named=True)):
@@ -201,17 +201,14 @@ def test_no_rules_keep_their_columns():
     )
 
 
-def test_a_stopped_search_and_a_sample_are_owned_up_to(monkeypatch):
-    monkeypatch.setattr(agenda, "MOST_ROWS", 12_000)
-    made = world(20_000)
+def test_a_stopped_search_is_owned_up_to():
+    made = world()
     made.plant("Male", 1.0 * made.flag("Male", 0.5))
     result = ff.run(
         study("Male", "Batch1", "Batch2", max_rules=5, findings={"among": "relevant"}), made.table()
     )
-    assert sum(level.rows for level in result.findings[0].levels) == 12_000
-    stopped, sampled = result.summary.finding_notes
-    assert "stopped" in stopped
-    assert "12,000 of the 20,000 rows" in sampled
+    assert reported(result) == [{"Male"}]
+    assert "stopped" in result.summary.finding_notes[0]
 
 
 def test_a_pocket_in_the_middle_of_a_scale_is_reported_as_that_band():

@@ -121,7 +121,7 @@ def test_a_sample_keeps_rows_together(small_batches):
     small_batches()
     table = random_table(np.random.default_rng(2), 1000).with_row_index("row")
     matrix = naive.build(table, where="whole <> 0")
-    sample = matrix.sample(300, seed=1).sample(70, seed=2)
+    sample = matrix.take(np.arange(1, matrix.rows, 3)).take(np.arange(5, 145, 2))
     rows = np.searchsorted(matrix.numbers("row"), sample.numbers("row"))
     assert len(set(rows)) == sample.rows == 70
     assert all(np.array_equal(sample.codes(name), matrix.codes(name)[rows]) for name in table.columns)

@@ -121,8 +121,9 @@ def test_the_notebook_view_escapes_text(awkward, incomplete):
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        (formats.share(1, 100_000), "<0.01%"),
-        (formats.share(999, 1000), ">99%"),
+        (formats.share(1, 100_000), "0.0010%"),
+        (formats.share(997, 10_000), "10%"),
+        (formats.share(999, 1000), "99.90%"),
         (formats.share(5, 5), "100%"),
         (formats.roughly(296_490), "296,490"),
         (formats.roughly(4_312_000_000), "4.3 billion"),

@@ -1,9 +1,10 @@
 """Which succedents a run asks about, on how many rows and with what effort."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from fourfold.findings import candidates
 from fourfold.findings.budget import Budget
 from fourfold.findings.inquiry import Inquiry
 from fourfold.findings.questions import Evidence, Question
+from fourfold.findings.sampling import Sampler
 from fourfold.findings.search import Effort
 from fourfold.knowledge.items import Item
 from fourfold.knowledge.models import Hypothesis
 from fourfold.knowledge.splicing import conjoin
 from fourfold.language.parsing import parse_cedent
 from fourfold.language.syntax import Cedent
+from fourfold.matrix.bitstrings import words_for
 from fourfold.matrix.matrix import Matrix
 from fourfold.rules.cedents import Cedents
 from fourfold.rules.collection import Rules
@@ -24,9 +27,6 @@ from fourfold.rules.grouping import Index
 from fourfold.rules.relevant import relevant_rules
 
 MOST_SUCCEDENTS = 100
-MOST_ROWS = 300_000
-"""Models are fitted to a sample of at most this size. Three or more succedents get a share of it each."""
-_FEWEST_ROWS = 10_000
 _SCREENING_WORDS = 3_000_000_000
 
 
@@ -35,6 +35,7 @@ class Agenda:
     rules: Rules
     items: Sequence[Item]
     hypotheses: Sequence[Hypothesis]
+    _listed: WeakKeyDictionary[Evidence, Cedents] = field(default_factory=WeakKeyDictionary)
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -80,9 +81,9 @@ class Agenda:
         return self.wanted[:MOST_SUCCEDENTS]
 
     @cached_property
-    def evidence(self) -> Evidence:
-        rows = max(MOST_ROWS // max(len(self.asked) - 1, 1), _FEWEST_ROWS)
-        return Evidence(self.matrix.sample(rows), self.items, self.rules.study.findings)
+    def sampler(self) -> Sampler:
+        divisor = max(len(self.asked) - 1, 1)
+        return Sampler(self.matrix, self.items, self.rules.study.findings, self.asked, divisor)
 
     @cached_property
     def _causes(self) -> list[str]:
@@ -92,18 +93,19 @@ class Agenda:
         )
 
     @cached_property
-    def budget(self) -> Budget:
+    def _tests(self) -> tuple[Counter[int], int]:
         study = self.rules.study
         succedents = candidates.count_relevant(study, self.matrix, ["succedent"]).total()
         succedents += len(self.wanted) - len(self._own)
-        return Budget(
-            self.evidence, relevant_rules(study, self.matrix.attributes), succedents * len(self._causes)
-        )
+        return relevant_rules(study, self.matrix.attributes), succedents * len(self._causes)
+
+    def budget(self, question: Question) -> Budget:
+        return Budget(question.evidence, *self._tests)
 
     @cached_property
     def _effort(self) -> Effort:
         many = len(self.asked) > 10
-        words = self.evidence.matrix.bits.shape[1] * len(self.asked)
+        words = words_for(self.sampler.rows) * len(self.asked)
         return Effort(
             rounds=2 if many else 7,
             candidates=min(_SCREENING_WORDS // words, (1_500_000 if many else 20_000_000) // len(self.asked)),
@@ -111,18 +113,18 @@ class Agenda:
             terms=40 if many else 120,
         )
 
-    @cached_property
-    def _relevant_pockets(self) -> Cedents:
-        return candidates.relevant_pockets(self.rules.study, self.evidence.matrix)
+    def _relevant_pockets(self, evidence: Evidence) -> Cedents:
+        if evidence not in self._listed:
+            self._listed[evidence] = candidates.relevant_pockets(self.rules.study, evidence.matrix)
+        return self._listed[evidence]
 
     def pockets(self, index: Index) -> Cedents:
         return conjoin(self.rules.antecedents.take(index), self.rules.conditions.take(index))
 
     def inquiry(self, question: Question, true: Cedents) -> Inquiry:
         is_relevant = self.among_relevant and question.succedent in self._own
-        return Inquiry(
-            question, self.budget, self._effort, self._causes, self._relevant_pockets if is_relevant else true
-        )
+        pockets = self._relevant_pockets(question.evidence) if is_relevant else true
+        return Inquiry(question, self.budget(question), self._effort, self._causes, pockets)
 
     def notes(self) -> list[str]:
         """Each way in which the search for findings is narrower than all rules on all rows."""
@@ -142,9 +144,4 @@ class Agenda:
             notes.append(
                 f"Findings were sought for the {len(self.asked)} simplest of {len(self.wanted):,} succedents."
             )
-        if self.asked and self.evidence.matrix.rows < self.matrix.rows:
-            notes.append(
-                f"Findings and models rest on a random sample of {self.evidence.matrix.rows:,} "
-                f"of the {self.matrix.rows:,} rows."
-            )
-        return notes
+        return notes + self.sampler.notes()

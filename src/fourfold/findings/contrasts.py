@@ -9,6 +9,7 @@ import numpy as np
 from fourfold.findings.models import Model
 from fourfold.findings.regression import Column, Mask, probability
 from fourfold.findings.terms import Family
+from fourfold.language.syntax import Cedent
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class Contrast:
     is_reversal: bool
     """Whether the plain rates of the group and the reference differ the other way."""
     otherwise: Column
-    """Each row's probability if the family did for it what it does for the reference."""
+    """Each row's weighted chance if the family did for it what it does for the reference."""
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -40,23 +41,25 @@ class Contrast:
         return low, high
 
 
-def contrast(model: Model, family: Family, group: Mask, reference: Mask) -> Contrast:
-    """Both masks must hold tested rows.
+def contrast(model: Model, family: Family, group: Cedent, reference: Mask) -> Contrast:
+    """Both zones must hold tested rows.
 
     The family may be a trend, or have edges inside the bins. So each zone's effect is fitted to its own
     rows, with the rest of the model held fixed, and the odds ratio is that of the rows that are named.
     """
-    fit, effect = model.fit, model.effect(family)
-    zones, rest = (group & fit.tested, reference & fit.tested), fit.log_odds - effect
+    question, fit, effect = model.question, model.fit, model.effect(family)
+    zones, rest = (question.evidence.true(group) & fit.tested, reference & fit.tested), fit.log_odds - effect
     (inside, weight), (outside, other_weight) = (
         _shift(rest[zone], int(fit.hits[zone].sum()), float(effect[zone].mean())) for zone in zones
     )
-    otherwise = probability(rest + outside) * fit.tested
+    otherwise = question.weighted_chances(rest + outside)
+    rate = otherwise[zones[0]].sum(dtype=float) / question.sampling_weights[zones[0]].sum(dtype=float)
+    rows, observed = question.counts_in(group)
     plain_rates = [fit.hits[zone].mean() for zone in zones]
     return Contrast(
-        rows=int(zones[0].sum()),
-        observed=int(fit.hits[zones[0]].sum()),
-        expected=rounded(otherwise[zones[0]].sum(dtype=float)),
+        rows=rows,
+        observed=observed,
+        expected=expected_count(rate, rows),
         log_odds=inside - outside,
         error=sqrt(1 / weight + 1 / other_weight + _borrowed_variance(model, family, *zones)),
         is_reversal=bool((plain_rates[0] - plain_rates[1]) * (inside - outside) < 0),
@@ -88,9 +91,14 @@ def _borrowed_variance(model: Model, family: Family, group: Mask, reference: Mas
 
 
 def _ratio(log_odds: float) -> float:
-    return rounded(exp(np.clip(log_odds, -20, 20)))
+    return _rounded(exp(np.clip(log_odds, -20, 20)))
 
 
-def rounded(number: float) -> float:
+def expected_count(rate: float, rows: float) -> float:
+    """The rarer outcome is the one to round: 0.8 of 12,345 rows must not turn into none."""
+    return _rounded(rate * rows) if rate <= 0.5 else round(float(rows) - _rounded((1 - rate) * rows), 6)
+
+
+def _rounded(number: float) -> float:
     """To the digits that single precision gets right."""
     return float(f"{number:.4g}")

@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 
 from fourfold.findings import wording
-from fourfold.findings.contrasts import contrast, rounded
+from fourfold.findings.contrasts import contrast, expected_count
 from fourfold.findings.models import Model
 from fourfold.findings.summary import Finding, Level
 from fourfold.findings.terms import Family
@@ -27,10 +27,11 @@ def _pocket(model: Model, family: Family, p_adjusted: float) -> Finding | None:
     """Of the family's rules, which differ only in their edges, the one that stands out most."""
     evidence, succedent, tested = model.question.evidence, model.question.succedent, model.fit.tested
     cedents = dict.fromkeys(term.cedent for term in model.chosen if term.family == family and term.cedent)
-    masks = {cedent: evidence.true(cedent) & tested for cedent in cedents}
     others = tested & ~model.fit.design[model.families[family]].any(axis=0)
     sizes = {
-        c: contrast(model, family, mask, others) for c, mask in masks.items() if mask.any() and others.any()
+        cedent: contrast(model, family, cedent, others)
+        for cedent in cedents
+        if others.any() and (evidence.true(cedent) & tested).any()
     }
     least = log(evidence.settings.min_pocket)
     large = [
@@ -55,16 +56,21 @@ def _pocket(model: Model, family: Family, p_adjusted: float) -> Finding | None:
 
 
 def _influence(model: Model, family: Family, p_adjusted: float) -> Finding | None:
-    evidence, succedent, fit = model.question.evidence, model.question.succedent, model.fit
+    question, fit = model.question, model.fit
+    evidence, succedent = question.evidence, question.succedent
     variable = evidence.variables[family.names[0]]
     rows = variable.by_category(fit.tested)
     if np.count_nonzero(rows) < 2:
         return None
     zones = compared_zones(variable.attribute, rows, variable.by_category(model.effect(family) * fit.tested))
-    size = contrast(model, family, *(evidence.true(Cedent.of(zone)) for zone in zones))
+    size = contrast(model, family, Cedent.of(zones[0]), evidence.true(Cedent.of(zones[1])))
     if abs(size.log_odds) < log(evidence.settings.min_influence):
         return None
-    tallies = rows, variable.by_category(fit.hits), variable.by_category(size.otherwise)
+    rows, observed = question.counts_by(evidence.table.strings(family.names[0])[:-1])
+    weights, chances = map(variable.by_category, (question.sampling_weights, size.otherwise))
+    # A category that the sample missed is expected to be like the whole.
+    rates = (chances + 1e-9 * chances.sum() / weights.sum()) / (weights + 1e-9)
+    tallies = rows, observed, rates
     return Finding(
         kind="influence",
         label=wording.influence_label(*zones, succedent, size),
@@ -75,8 +81,8 @@ def _influence(model: Model, family: Family, p_adjusted: float) -> Finding | Non
         reference=str(zones[1]),
         p_adjusted=p_adjusted,
         levels=[
-            Level(category=category, rows=int(count), observed=int(hits), expected=rounded(expected))
-            for category, count, hits, expected in zip(variable.attribute.categories, *tallies, strict=True)
+            Level(category=category, rows=int(n), observed=int(hits), expected=expected_count(rate, n))
+            for category, n, hits, rate in zip(variable.attribute.categories, *tallies, strict=True)
         ],
         **size.fields,
     )

@@ -4,6 +4,7 @@ import numpy as np
 
 from fourfold.findings import sums
 from fourfold.findings.questions import Question
+from fourfold.findings.regression import Column
 from fourfold.findings.surprise import Floats, cells, deviate, variance
 from fourfold.rules.cedents import Cedents
 
@@ -26,20 +27,25 @@ def under_knowledge(question: Question, pockets: Cedents, conditions: Cedents) -
     words = matrix.bits.shape[1]
     bits = _FINE if len(pockets) * words * _FINE < 10 * _SPARE_WORDS else _COARSE
 
-    def tally(cedents: Cedents) -> Floats:
-        expected = sums.sums(matrix, cedents, fit.expected[None], bits)
-        return np.vstack([sums.counts(matrix, cedents, fit.tested, fit.hits), expected])
-
     conditions, condition_of = conditions.distinct()
-    all_rows, all_hits, all_expected = tally(conditions)[:, condition_of]
-    rows, hits, expected = tally(pockets)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        # A rule speaks of its condition's rows, so the model is first made to fit those as a whole.
-        for_hits = expected * all_hits / np.maximum(all_expected, 1e-9)
-        against = (rows - expected) * (all_rows - all_hits) / np.maximum(all_rows - all_expected, 1e-9)
-        rate = for_hits / (for_hits + against)
+    inside = sums.counts(matrix, pockets, fit.tested, fit.hits)
+    around = sums.counts(matrix, conditions, fit.tested, fit.hits)[:, condition_of]
+
+    def rates(chances: Column, hit_weight: float) -> Floats:
+        (rows, _), (all_rows, all_hits) = (
+            (rows + (hit_weight - 1) * hits, hit_weight * hits) for rows, hits in (inside, around)
+        )
+        expected = sums.sums(matrix, pockets, chances[None], bits)[0]
+        all_expected = sums.sums(matrix, conditions, chances[None], bits)[0, condition_of]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            # A rule speaks of its condition's rows, so the model is first made to fit those as a whole.
+            for_hits = expected * all_hits / np.maximum(all_expected, 1e-9)
+            against = (rows - expected) * (all_rows - all_hits) / np.maximum(all_rows - all_expected, 1e-9)
+            return np.asarray(for_hits / (for_hits + against))
+
+    (rows, hits), rate = inside, rates(fit.expected, 1)
     expected = np.nan_to_num(rate) * rows
-    table = cells(rows, expected, all_rows, all_hits)
+    table = cells(rows, expected, *around)
     deviates = deviate(hits - expected, table)
 
     affordable = _SPARE_WORDS // (words * _COARSE * (len(fit.design) + 1))
@@ -48,6 +54,8 @@ def under_knowledge(question: Question, pockets: Cedents, conditions: Cedents) -
     if len(notable) and len(fit.design) > 1:
         left = _variance_left(question, pockets.take(notable)) / variance(table[:, notable])
         deviates[notable] /= np.sqrt(np.clip(left, 0.02, 1))
+    if question.enrichment != 1:
+        rate = rates(question.weighted_chances(fit.log_odds), 1 / question.enrichment)
     return rate, deviates
 
 

@@ -11,7 +11,9 @@ from fourfold.findings.questions import Question
 from fourfold.findings.summary import Finding
 from fourfold.findings.wording import with_sibling
 from fourfold.knowledge.models import Hypothesis
+from fourfold.language.parsing import parse_cedent
 from fourfold.language.syntax import Cedent
+from fourfold.matrix.bitstrings import count
 from fourfold.rules.grouping import Index
 
 _FEWEST_EVENTS = 5
@@ -40,7 +42,7 @@ class Harvest:
     def ask(self, question: Question, index: Index) -> None:
         """Seek one succedent's findings, and put its rules, which are at `index`, under them."""
         agenda, succedent = self.agenda, question.succedent
-        if gaps := int(np.count_nonzero(question.answered)) - question.totals[0]:
+        if gaps := int(count(question.answered_in(agenda.matrix) & ~question.tested_in(agenda.matrix))):
             self._untested.add(gaps)
         if question.events < _FEWEST_EVENTS:
             self._note(succedent, "too few rows have it, or too few lack it, to test anything")
@@ -102,10 +104,9 @@ class Harvest:
             return False
         if entry.succedent == other.succedent or entry.finding.kind == "influence":
             return True
-        evidence = self.agenda.evidence
-        return bool(
-            evidence.true(evidence.cedent(entry.finding.group) & evidence.cedent(other.finding.group)).any()
-        )
+        matrix = self.agenda.matrix
+        first, second = (parse_cedent(each.finding.group, matrix.attributes) for each in (entry, other))
+        return bool(matrix.truth(first & second)[0].any())
 
     def hypotheses(self) -> list[Hypothesis]:
         every = {each.formula: each for each in self.agenda.hypotheses} | self._judged

@@ -7,14 +7,15 @@ from math import log
 
 import numpy as np
 
-from fourfold.findings.regression import Fit, Mask, gram
+from fourfold.findings.regression import Column, Fit, Mask, gram, probability
 from fourfold.findings.shapes import Variable
+from fourfold.findings.surprise import Floats
 from fourfold.findings.terms import OVERALL, Family, Term
 from fourfold.knowledge.items import Item
 from fourfold.language.attributes import Attribute
 from fourfold.language.parsing import parse_cedent
 from fourfold.language.syntax import Cedent
-from fourfold.matrix.bitstrings import unpack
+from fourfold.matrix.bitstrings import Words, count, unpack
 from fourfold.matrix.matrix import Matrix
 from fourfold.study.model import FindingsSettings
 
@@ -25,7 +26,9 @@ _TWINS = 0.92
 class Evidence:
     """The data and the knowledge, which all succedents share."""
 
+    table: Matrix
     matrix: Matrix
+    """The rows that models are fitted to: the table, or a sample of it."""
     items: Sequence[Item]
     settings: FindingsSettings
 
@@ -57,6 +60,8 @@ class Evidence:
 class Question:
     evidence: Evidence
     succedent: Cedent
+    enrichment: float = 1
+    """How many times as likely a row was to be sampled if it has the succedent."""
 
     @cached_property
     def causes(self) -> dict[Family, tuple[Attribute | Cedent, Item]]:
@@ -72,25 +77,50 @@ class Question:
                     causes.setdefault(Family("known", (name,)), (side, item))
         return causes
 
-    @cached_property
-    def answered(self) -> Mask:
+    def answered_in(self, matrix: Matrix) -> Words:
         """The rows where all of the succedent's attributes are known. Under `ignore` they always are."""
-        answered = np.ones(self.evidence.matrix.rows, bool)
+        answered = matrix.everywhere
         for literal in self.succedent:
             if not literal.attribute.hidden:
-                answered &= self.evidence.variables[literal.attribute.name].known
+                answered &= ~matrix.strings(literal.attribute.name)[-1]
         return answered
+
+    def tested_in(self, matrix: Matrix) -> Words:
+        """Where a known cause is missing, its proxies would stand in for it and look new."""
+        tested = self.answered_in(matrix)
+        for cause, _ in self.causes.values():
+            if isinstance(cause, Attribute):
+                tested &= ~matrix.strings(cause.name)[-1]
+            else:
+                true, possible = matrix.truth(cause)
+                tested &= true | ~possible
+        return tested
+
+    def counts_by(self, strings: Words, among: Words | None = None) -> tuple[Floats, Floats]:
+        """For each of the table's bit strings its rows, by default the tested ones, and their hits."""
+        table = self.evidence.table
+        among = self.tested_in(table) if among is None else among
+        both = np.stack([among, among & table.truth(self.succedent)[0]])
+        rows, hits = np.array([count(both & string) for string in strings], float).T
+        return rows, hits
+
+    def counts_in(self, cedent: Cedent) -> tuple[int, int]:
+        """The table's tested rows where a cedent is true, and the hits among them."""
+        rows, hits = self.counts_by(self.evidence.table.truth(cedent)[0][None])
+        return int(rows[0]), int(hits[0])
 
     @cached_property
     def tested(self) -> Mask:
-        """Where a known cause is missing, its proxies would stand in for it and look new."""
-        tested = self.answered.copy()
-        for cause, _ in self.causes.values():
-            if isinstance(cause, Attribute):
-                tested &= self.evidence.variables[cause.name].known
-            else:
-                tested &= ~self.evidence.unknown(cause)
-        return tested
+        return unpack(self.tested_in(self.evidence.matrix), self.evidence.matrix.rows)
+
+    @cached_property
+    def sampling_weights(self) -> Column:
+        """These undo the enrichment, so that weighted means estimate those of the table."""
+        return np.where(self.hits, np.float32(1 / self.enrichment), self.tested)
+
+    def weighted_chances(self, log_odds: Column) -> Column:
+        """From a fit's log odds, each row's probability in the table times its weight."""
+        return probability(log_odds - np.float32(log(self.enrichment))) * self.sampling_weights
 
     @cached_property
     def hits(self) -> Mask:

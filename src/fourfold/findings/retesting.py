@@ -6,7 +6,8 @@ import numpy as np
 
 from fourfold.findings.contrasts import contrast
 from fourfold.findings.models import Model
-from fourfold.findings.questions import Evidence, Question
+from fourfold.findings.questions import Evidence
+from fourfold.findings.sampling import Sampler
 from fourfold.findings.summary import Finding, Outcome
 from fourfold.findings.surprise import adjusted_p
 from fourfold.findings.terms import Family, Term
@@ -16,12 +17,13 @@ ALPHA = 0.05
 _FEWEST_ROWS = 10
 
 
-def retest(findings: Sequence[Finding], evidence: Evidence) -> list[Outcome]:
+def retest(findings: Sequence[Finding], sampler: Sampler) -> list[Outcome]:
     """Each finding's own comparison, allowing for the knowledge and for the succedent's other findings."""
     outcomes: dict[str, Outcome] = {}
-    for succedent in dict.fromkeys(finding.succedent for finding in findings):
-        question = Question(evidence, evidence.cedent(succedent))
-        own = [finding for finding in findings if finding.succedent == succedent]
+    for succedent in sampler.succedents:
+        question = sampler.question(succedent)
+        evidence = question.evidence
+        own = [finding for finding in findings if evidence.cedent(finding.succedent) == succedent]
         terms = [*question.known_terms, *(term for finding in own for term in _terms(finding, evidence))]
         start = np.pad(question.known_fit.coefficients, (0, len(terms) - len(question.known_terms)))
         model = Model(question, terms, question.fit(terms, start))
@@ -49,9 +51,9 @@ def _outcome(finding: Finding, model: Model) -> Outcome:
     group = evidence.true(cedent) & question.tested
     reference = evidence.true(evidence.cedent(finding.reference) if finding.reference else ~cedent)
     if min(group.sum(), (reference & question.tested).sum()) < _FEWEST_ROWS or not question.events:
-        observed = int((group & question.hits).sum())
-        return Outcome(finding=finding, verdict="too few rows", rows=int(group.sum()), observed=observed)
-    size = contrast(model, _family(finding), group, reference)
+        rows, observed = question.counts_in(cedent)
+        return Outcome(finding=finding, verdict="too few rows", rows=rows, observed=observed)
+    size = contrast(model, _family(finding), cedent, reference)
     only_group = np.array([term.family == _family(finding) and term.key == "group" for term in model.terms])
     tail = float(adjusted_p(np.sqrt(max(model.fit.likelihood_ratio(only_group), 0)))) / 2
     agrees = (size.log_odds > 0) == (finding.odds_ratio > 1)

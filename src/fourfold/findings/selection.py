@@ -30,7 +30,7 @@ def find(
     # The matrices are small: more threads would mostly spin, and would change the last digits.
     with threadpool_limits(1, "blas"):
         for succedent in dict.fromkeys([*agenda.asked, *agenda.rules_of]):
-            question = Question(agenda.evidence, succedent)
+            question = agenda.sampler.question(succedent)
             index = agenda.rules_of.get(succedent, np.zeros(0, np.intp))
             for start in range(0, len(index), _SLICE):
                 part = index[start : start + _SLICE]
@@ -49,9 +49,10 @@ def find(
 def _assess(agenda: Agenda, question: Question, index: Index) -> tuple[np.ndarray, np.ndarray]:
     """The expected count and adjusted p-value of some of one succedent's rules."""
     counts, pockets = agenda.rules.counts[index], agenda.pockets(index)
-    if question.causes or (len(question.succedent) > 1 and not question.answered.all()):
+    if question.causes or (len(question.succedent) > 1 and not question.tested.all()):
         rates, deviates = under_knowledge(question, pockets, agenda.rules.conditions.take(index))
         expected = rates * (counts[:, 0] + counts[:, 1])
     else:
         expected, deviates = under_independence(counts)
-    return expected, adjusted_p(deviates, agenda.budget.log_tests.take(pockets.lengths, mode="clip"))
+    log_tests = agenda.budget(question).log_tests.take(pockets.lengths, mode="clip")
+    return expected, adjusted_p(deviates, log_tests)

@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from fourfold.findings.contrasts import rounded
+from fourfold.findings.contrasts import expected_count
 from fourfold.findings.models import Model
 from fourfold.findings.questions import Question
 from fourfold.findings.regression import Column, probability
@@ -44,15 +44,15 @@ class Judge:
 
     def judge(self, hypothesis: Hypothesis) -> Hypothesis:
         name, family = hypothesis.cause, self.model.question.family(hypothesis.cause)
-        rows, expected, effects = self._by_step(hypothesis)
+        weights, expected, effects = self._by_step(hypothesis)
         by, cause = self.accounting_for(name), hypothesis.profile.cause
-        verdict = "accounted for" if by else self._verdict(hypothesis, family, effects / np.maximum(rows, 1))
+        verdict = "accounted for" if by else self._verdict(hypothesis, family, effects / (weights + 1e-9))
         words = f"{cause}: accounted for by {' and '.join(by)}" if by else None
         if name in self.restating:
             words = f"{self.restating[name]}, so the column is left out of the findings."
         steps = [
-            step.model_copy(update={"expected": rounded(step.rows * hits / count) if count else None})
-            for step, count, hits in zip(hypothesis.profile.steps, rows, expected, strict=False)
+            step.model_copy(update={"expected": expected_count(hits / count, step.rows) if count else None})
+            for step, count, hits in zip(hypothesis.profile.steps, weights, expected, strict=False)
         ]
         return hypothesis.model_copy(
             update={
@@ -85,11 +85,12 @@ class Judge:
         return "too small" if rise < slight and _is_boolean(hypothesis) else "new"
 
     def _by_step(self, hypothesis: Hypothesis) -> Floats:
-        """For each step of the profile: the tested rows, their expected hits and the cause's effect."""
-        name, evidence = hypothesis.cause, self.model.question.evidence
+        """For each step of the profile: the tested rows, expected hits and the cause's effect, weighted."""
+        name, question, evidence = hypothesis.cause, self.model.question, self.model.question.evidence
         if name not in self._tallies:
-            family = self.model.question.family(name)
-            columns = self._tested, self._without(family), self._effects.get(family, 0) * self._tested
+            family, weights = question.family(name), question.sampling_weights
+            expected = question.weighted_chances(self._without(family))
+            columns = weights, expected, self._effects.get(family, 0) * weights
             self._tallies[name] = np.array([*map(evidence.variables[name].by_category, columns)])
         tallies = self._tallies[name]
         if not _is_boolean(hypothesis):
@@ -113,7 +114,7 @@ class Judge:
         if self._plain_test(shape) < self.search.screen.budget.price(family):
             return []
         shape = self._deviations(shape) / (shape @ self._plain_residuals)
-        if shape @ self._without(family) < _EXPLAINED:
+        if shape @ probability(self._without(family)) < _EXPLAINED:
             return []
         others = (other for other in self._effects if other.names and other != family)
         shares = {other: float(self._effects[other] @ shape) for other in others}
@@ -154,10 +155,10 @@ class Judge:
         return float((shape @ self._plain_residuals) ** 2 / (spread * hits / rows * (1 - hits / rows) + 1e-3))
 
     def _without(self, family: Family) -> Column:
-        """Each tested row's probability if this family made no difference."""
+        """Each row's log odds if this family made no difference."""
         if family not in self._effects:
-            return self.model.fit.expected
-        return probability(self.model.fit.log_odds - self._deviations(self._effects[family])) * self._tested
+            return self.model.fit.log_odds
+        return self.model.fit.log_odds - self._deviations(self._effects[family])
 
 
 def _is_boolean(hypothesis: Hypothesis) -> bool:
@@ -166,9 +167,9 @@ def _is_boolean(hypothesis: Hypothesis) -> bool:
 
 def unproposed(question: Question, name: str, formula: str = "") -> Hypothesis:
     """A hypothesis to carry the verdict on a column for which 4ft-Synt proposed none, or the wrong one."""
-    variable = question.evidence.variables[name]
-    answers = question.answered, question.answered & question.evidence.true(question.succedent)
-    tallies = zip(variable.attribute.categories, *map(variable.by_category, answers), strict=True)
+    table = question.evidence.table
+    counts = question.counts_by(table.strings(name)[:-1], question.answered_in(table))
+    tallies = zip(table.attributes[name].categories, *counts, strict=True)
     steps = [Step(category=category, rows=int(rows), hits=int(hits)) for category, rows, hits in tallies]
     formula = formula or f"{quote_name(name)} affects {question.succedent}"
     return Hypothesis(

@@ -83,15 +83,12 @@ class Matrix:
         mask[mask] = unpack(rows, self.rows)
         return mask
 
-    def sample(self, rows: int, seed: int = 0) -> "Matrix":
-        """At most this many rows, drawn without replacement and left in their order."""
-        if rows >= self.rows:
-            return self
-        chosen = np.sort(np.random.default_rng(seed).choice(self.rows, rows, replace=False, shuffle=False))
+    def take(self, chosen: NDArray[np.int64]) -> "Matrix":
+        """Only these rows, which are in order."""
         byte, bit = chosen >> 3, (1 << (chosen & 7)).astype(np.uint8)
         bits = np.array([pack(string.view(np.uint8)[byte] & bit != 0) for string in self.bits])
         sampled = chosen if self.sampled is None else self.sampled[chosen]
-        return replace(self, rows=rows, bits=bits, frequencies=count(bits), sampled=sampled)
+        return replace(self, rows=len(chosen), bits=bits, frequencies=count(bits), sampled=sampled)
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:

@@ -56,4 +56,4 @@ def _point(step: Step, scale: float = 1) -> Chart:
     middle = (step.hits + _Z**2 / 2) / (step.rows + _Z**2)
     half = _Z * sqrt(step.hits * (step.rows - step.hits) / step.rows + _Z**2 / 4) / (step.rows + _Z**2)
     rates = {"rate": step.hits / step.rows, "low": middle - half, "high": middle + half}
-    return point | {name: round(min(rate * scale, 1), 5) for name, rate in rates.items()}
+    return point | {name: float(f"{min(rate * scale, 1):.5g}") for name, rate in rates.items()}

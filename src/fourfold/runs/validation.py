@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from fourfold.findings.agenda import MOST_ROWS
-from fourfold.findings.questions import Evidence
 from fourfold.findings.retesting import retest
+from fourfold.findings.sampling import Sampler
 from fourfold.findings.summary import Finding, Validation
 from fourfold.knowledge.items import applicable, read_item
+from fourfold.language.parsing import parse_cedent
 from fourfold.logic.quantifiers import Thresholds
 from fourfold.matrix.building import build_matrix
 from fourfold.matrix.matrix import Matrix
@@ -31,8 +31,6 @@ def validate(
     notes = [*matrix.notes]
     if quantifier != study.quantifier:
         notes.append(f"Counts in the quantifier were scaled from {rules.rows:,} rows to {matrix.rows:,}.")
-    if findings and matrix.rows > MOST_ROWS:
-        notes.append(f"Findings were tested on a random sample of {MOST_ROWS:,} rows.")
     if study.data.where:
         notes.append(f"Only rows that meet `where` were used: {study.data.where}")
     if not rules.work.complete:
@@ -43,13 +41,15 @@ def validate(
             notes.append(f"{absent[0]} is empty here or has mostly new values, so it was not allowed for.")
         else:
             items.append(item)
+    succedents = dict.fromkeys(parse_cedent(finding.succedent, matrix.attributes) for finding in findings)
+    sampler = Sampler(matrix, items, study.findings, list(succedents))
     validation = Validation(
         rows=matrix.rows,
         rules=len(rules),
         rules_held=int(held.sum()),
-        findings=retest(findings, Evidence(matrix.sample(MOST_ROWS), items, study.findings)),
+        findings=retest(findings, sampler),
         unseen=matrix.unseen,
-        notes=notes,
+        notes=notes + sampler.notes(),
     )
     return validation, recounted.with_columns(held=held)
 

@@ -11,10 +11,10 @@ function element(tag, properties = {}, ...children) {
 }
 
 const whole = d3.format(",.0f");
-const percent = d3.format(".1~%");
+const percent = d3.format(".3~p");
 const formats = {
   count: whole,
-  share: (share) => (share > 0.999 && share < 1 ? ">99.9%" : d3.format(".1%")(share)),
+  share: (share) => (share > 0.999 && share < 1 ? ">99.9%" : d3.format(share > 0 && share < 0.01 ? ".2p" : ".1%")(share)),
   decimal: d3.format(",.2f"),
   p: (p) => (p < 1e-99 ? "<1e-99" : d3.format(p < 0.001 ? ".1e" : ".3~f")(p)),
 };

@@ -29,11 +29,12 @@ function zoneMarks(points, top) {
 function profileChart({ cause, effect, points, top, ordered }, width) {
   const axis = categoryAxis(points.map((point) => point.category), cause, width - 44);
   const ceiling = d3.nice(0, top, 4)[1];
+  const marginLeft = ceiling < 0.01 ? 58 : 40;
   const tone = "var(--ink-of-dots)";
   const title = (point) => `${point.category}: ${whole(point.hits)} of ${plural(point.rows, "row")}`;
   const expected = { x: "category", y: "expected", stroke: "var(--muted)" };
   return Plot.plot({
-    width, height: 134 + axis.marginBottom, marginTop: 16, marginLeft: 40, marginRight: 4, marginBottom: axis.marginBottom,
+    width, height: 134 + axis.marginBottom, marginTop: 16, marginLeft, marginRight: 4, marginBottom: axis.marginBottom,
     ariaLabel: `Share with ${effect} by ${cause}. ${points.map(title).join("; ")}`,
     x: { type: "band", domain: points.map((point) => point.category), padding: 0 },
     y: { domain: [0, ceiling], ticks: 4, tickFormat: percent, tickSize: 0, grid: true, label: null },
