@@ -11,6 +11,7 @@ from fourfold.findings.regression import Fit
 from fourfold.findings.shapes import Variable
 from fourfold.findings.stepwise import DETAIL, Choice, Menu, choose
 from fourfold.findings.surprise import adjusted_p, cells, critical_square, deviate
+from fourfold.findings.sweeping import Swept
 from fourfold.language.syntax import Literal
 from fourfold.matrix.bitstrings import unpack
 from fourfold.matrix.building import build_matrix
@@ -88,7 +89,7 @@ def test_no_single_move_improves_a_choice(seed):
     table, family = np.vstack([columns, response]), np.arange(12) // 2
     prices, tolls, rivals = np.full(6, 15.0), rng.choice([0.0, 4.0], 12), np.zeros((6, 6), bool)
     menu = Menu(family, table @ table.T, prices, tolls, rivals, np.eye(6, dtype=int), least=0, room=12)
-    choice = choose(Choice(menu, menu.products, np.zeros(12, bool)), np.ones(12, bool))
+    choice = choose(Choice.empty(menu), np.ones(12, bool))
 
     def cost(chosen):
         price = (15 - DETAIL) * len(set(family[chosen])) + (DETAIL + tolls) @ chosen
@@ -97,6 +98,19 @@ def test_no_single_move_improves_a_choice(seed):
     assert choice.chosen.any()
     assert choice.cost == pytest.approx(cost(choice.chosen))
     assert all(cost(choice.chosen ^ move) > choice.cost for move in np.eye(12, dtype=bool))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_sweeping_in_and_out_gives_the_least_squares_fit(seed):
+    rng = np.random.default_rng(seed)
+    table = rng.normal(size=(9, 200)) * rng.lognormal(size=(9, 1)) + rng.normal(size=200)
+    swept, chosen = Swept.of(table @ table.T), np.zeros(9, bool)
+    for column in rng.integers(8, size=300):
+        swept, chosen[column] = swept.on(column), not chosen[column]
+        coefficients = np.linalg.lstsq(table[chosen].T, table.T)[0]
+        left = table - coefficients.T @ table[chosen]
+        assert swept.response[chosen] == pytest.approx(coefficients[:, -1])
+        assert swept.diagonal[~chosen] == pytest.approx((left**2).sum(axis=1)[~chosen])
 
 
 @pytest.mark.parametrize("truth", [(0, 23), (23, 60), (14, 37), (31, 33)])

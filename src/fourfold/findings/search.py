@@ -110,7 +110,7 @@ class Search:
 
         known_part = np.linalg.solve(products[:known, :known], products[:known, known:])
         rest = products[known:, known:] - products[known:, :known] @ known_part
-        choice = Choice(self._menu(terms, families, rest), rest, np.zeros(len(terms), bool))
+        choice = Choice.empty(self._menu(terms, families, rest))
         for column in range(len(model.chosen)):
             choice.toggle(column)
         return choice, known_part

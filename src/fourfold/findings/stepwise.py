@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fourfold.findings.regression import RIDGE, Mask
 from fourfold.findings.surprise import Floats
+from fourfold.findings.sweeping import Swept
 
 DETAIL = 8.0
 """The price of each column of a family after its first."""
@@ -74,25 +75,28 @@ class Menu:
 @dataclass(eq=False)
 class Choice:
     menu: Menu
-    swept: Floats
-    """The columns' products, with the working response last, swept on the chosen columns."""
+    swept: Swept
     chosen: Mask
+
+    @classmethod
+    def empty(cls, menu: Menu) -> "Choice":
+        return cls(menu, Swept.of(menu.products), np.zeros(len(menu.family), bool))
 
     @property
     def coefficients(self) -> Floats:
-        return self.swept[:-1, -1] * self.chosen
+        return self.swept.response[:-1] * self.chosen
 
     @property
     def slopes(self) -> Floats:
         """For a column that is not chosen, the coefficient that it would get."""
-        variances = np.abs(self.swept.diagonal()[:-1])
+        variances = np.abs(self.swept.diagonal[:-1])
         usable = self.chosen | (variances > self.menu.floor)
-        return np.divide(self.swept[:-1, -1], variances, out=np.zeros(len(usable)), where=usable)
+        return np.divide(self.swept.response[:-1], variances, out=np.zeros(len(usable)), where=usable)
 
     @property
     def changes(self) -> Floats:
         """How far the deviance moves when each column enters or leaves."""
-        return self.slopes * self.swept[:-1, -1]
+        return self.slopes * self.swept.response[:-1]
 
     @property
     def sizes(self) -> NDArray[np.intp]:
@@ -101,7 +105,7 @@ class Choice:
     @property
     def deviance(self) -> float:
         """Up to a constant."""
-        return float(self.swept[-1, -1])
+        return float(self.swept.response[-1])
 
     @property
     def cost(self) -> float:
@@ -109,12 +113,7 @@ class Choice:
         return float(self.deviance + families + (DETAIL + self.menu.tolls) @ self.chosen)
 
     def toggle(self, column: int) -> None:
-        line = self.swept[column].copy()
-        pivot = line[column]
-        change = np.outer(line, line / pivot)
-        self.swept = np.subtract(self.swept, change, out=change)  # Trials share the old one.
-        self.swept[column] = self.swept[:, column] = line / abs(pivot)
-        self.swept[column, column] = -1 / pivot
+        self.swept = self.swept.on(column)
         self.chosen = self.chosen ^ (np.arange(len(self.chosen)) == column)
 
     def settle(self, allowed: Mask) -> "Choice":
@@ -124,7 +123,7 @@ class Choice:
             alone = self.sizes[menu.family] == self.chosen
             profits = self.changes - np.where(alone, menu.prices[menu.family], DETAIL) - menu.tolls
             slight = (menu.lengths[menu.family] > 1) & (np.abs(self.slopes) < menu.least)
-            spent = self.swept.diagonal()[:-1] < OWN_VARIANCE * menu.products.diagonal()[:-1]
+            spent = self.swept.diagonal[:-1] < OWN_VARIANCE * menu.products.diagonal()[:-1]
             barred = self.chosen | (alone & (slight | spent)) | menu.twins[self.chosen].any(axis=0)
             losses, gains = -profits * self.chosen, profits * (allowed & ~barred)
             if losses.max() > 1e-6:
