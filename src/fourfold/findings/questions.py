@@ -24,7 +24,7 @@ _TWINS = 0.92
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The data and the knowledge, which all succedents share."""
+    """The data and the knowledge. Succedents share them, unless one is rare and has its own sample."""
 
     table: Matrix
     matrix: Matrix
