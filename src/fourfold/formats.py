@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import floor, isinf, log10
+from typing import SupportsFloat
 
 CATEGORIES_SHOWN = 15
 
@@ -20,12 +21,17 @@ def roughly(count: int) -> str:
     return next((f"{count / size:.1f} {name}" for size, name in _SCALES if count >= size), f"{count:,}")
 
 
+def to_digits(number: SupportsFloat, digits: int) -> float:
+    """Rounded to so many significant digits."""
+    return float(f"{float(number):.{digits}g}")
+
+
 def share(part: float, whole: float) -> str:
     """A percentage with two digits of the rarer outcome, so 0% and 100% mean just that."""
     if not whole:
         return "-"
     percent = 100 * part / whole
-    rarer = float(f"{min(percent, 100 - percent):.2g}")
+    rarer = to_digits(min(percent, 100 - percent), 2)
     return f"{percent:.{max(1 - floor(log10(rarer)), 0) if rarer > 0 else 0}f}%"
 
 

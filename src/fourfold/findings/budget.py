@@ -11,6 +11,7 @@ from fourfold.findings.questions import Evidence
 from fourfold.findings.stepwise import DETAIL
 from fourfold.findings.surprise import Floats, adjusted_p, critical_square
 from fourfold.findings.terms import Family
+from fourfold.formats import to_digits
 
 # Gaps and the bend are never findings, so allowing for them needs no share of alpha.
 _ALLOWANCE = 12.0
@@ -47,7 +48,7 @@ class Budget:
         return log(2 * max(self.pairs * len(self.evidence.variables[family.names[0]].shapes), 1))
 
     def p_adjusted(self, family: Family, strength: float) -> float:
-        return float(f"{adjusted_p(max(strength, 0) ** 0.5, self.family_log_tests(family)):.2g}")
+        return to_digits(adjusted_p(max(strength, 0) ** 0.5, self.family_log_tests(family)), 2)
 
     def price(self, family: Family) -> float:
         """The fall in deviance at which a family becomes significant."""

@@ -9,7 +9,11 @@ import numpy as np
 from fourfold.findings.models import Model
 from fourfold.findings.regression import Column, Mask, probability
 from fourfold.findings.terms import Family
+from fourfold.formats import to_digits
 from fourfold.language.syntax import Cedent
+
+_DIGITS = 4
+"""As many as single precision gets right."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,14 +95,10 @@ def _borrowed_variance(model: Model, family: Family, group: Mask, reference: Mas
 
 
 def _ratio(log_odds: float) -> float:
-    return _rounded(exp(np.clip(log_odds, -20, 20)))
+    return to_digits(exp(np.clip(log_odds, -20, 20)), _DIGITS)
 
 
 def expected_count(rate: float, rows: float) -> float:
     """The rarer outcome is the one to round: 0.8 of 12,345 rows must not turn into none."""
-    return _rounded(rate * rows) if rate <= 0.5 else round(float(rows) - _rounded((1 - rate) * rows), 6)
-
-
-def _rounded(number: float) -> float:
-    """To the digits that single precision gets right."""
-    return float(f"{number:.4g}")
+    rarer = to_digits(min(rate, 1 - rate) * rows, _DIGITS)
+    return rarer if rate <= 0.5 else round(float(rows) - rarer, 6)

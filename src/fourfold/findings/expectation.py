@@ -32,9 +32,8 @@ def under_knowledge(question: Question, pockets: Cedents, conditions: Cedents) -
     around = sums.counts(matrix, conditions, fit.tested, fit.hits)[:, condition_of]
 
     def rates(chances: Column, hit_weight: float) -> Floats:
-        (rows, _), (all_rows, all_hits) = (
-            (rows + (hit_weight - 1) * hits, hit_weight * hits) for rows, hits in (inside, around)
-        )
+        rows, all_rows = (rows + (hit_weight - 1) * hits for rows, hits in (inside, around))
+        all_hits = hit_weight * around[1]
         expected = sums.sums(matrix, pockets, chances[None], bits)[0]
         all_expected = sums.sums(matrix, conditions, chances[None], bits)[0, condition_of]
         with np.errstate(divide="ignore", invalid="ignore"):

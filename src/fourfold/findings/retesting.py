@@ -11,6 +11,8 @@ from fourfold.findings.sampling import Sampler
 from fourfold.findings.summary import Finding, Outcome
 from fourfold.findings.surprise import adjusted_p
 from fourfold.findings.terms import Family, Term
+from fourfold.formats import to_digits
+from fourfold.language.parsing import parse_cedent
 
 ALPHA = 0.05
 """Each finding now has one test, chosen beforehand and one-sided, so none is adjusted."""
@@ -20,10 +22,10 @@ _FEWEST_ROWS = 10
 def retest(findings: Sequence[Finding], sampler: Sampler) -> list[Outcome]:
     """Each finding's own comparison, allowing for the knowledge and for the succedent's other findings."""
     outcomes: dict[str, Outcome] = {}
-    for succedent in sampler.succedents:
-        question = sampler.question(succedent)
+    for succedent in dict.fromkeys(finding.succedent for finding in findings):
+        question = sampler.question(parse_cedent(succedent, sampler.table.attributes))
         evidence = question.evidence
-        own = [finding for finding in findings if evidence.cedent(finding.succedent) == succedent]
+        own = [finding for finding in findings if finding.succedent == succedent]
         terms = [*question.known_terms, *(term for finding in own for term in _terms(finding, evidence))]
         start = np.pad(question.known_fit.coefficients, (0, len(terms) - len(question.known_terms)))
         model = Model(question, terms, question.fit(terms, start))
@@ -60,6 +62,6 @@ def _outcome(finding: Finding, model: Model) -> Outcome:
     return Outcome(
         finding=finding,
         verdict="not confirmed" if tail > ALPHA else "held" if agrees else "reversed",
-        p_value=float(f"{tail if agrees else 1 - tail:.2g}"),
+        p_value=to_digits(tail if agrees else 1 - tail, 2),
         **size.fields,
     )

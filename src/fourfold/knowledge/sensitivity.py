@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import ceil
 from typing import Any, NamedTuple
 
+from fourfold.formats import to_digits
 from fourfold.knowledge.items import Item
 from fourfold.knowledge.zones import Level
 from fourfold.language.attributes import Attribute, members
@@ -75,15 +76,11 @@ def _tightened(key: str, value: Any, by: float) -> Any:
     if key == "base":
         return ceil(value * by)
     if key in ("fisher", "chi_square"):
-        return min(value, _rounded(value**by**2))
+        return min(value, to_digits(value**by**2, 2))
     if key in ("above_average", "outside_average", "lift", "simple_deviation"):
         least = key == "lift"
-        return max(value, round(least + _rounded((value - least) * by**2), 12))
-    return max(value, _rounded(value * by / (1 + value * (by - 1))))  # A share: its odds grow.
-
-
-def _rounded(number: float) -> float:
-    return float(f"{number:.2g}")
+        return max(value, round(least + to_digits((value - least) * by**2, 2), 12))
+    return max(value, to_digits(value * by / (1 + value * (by - 1)), 2))  # A share: its odds grow.
 
 
 def _text(value: Any) -> str:

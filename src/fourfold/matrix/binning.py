@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from fourfold.formats import to_digits
 from fourfold.matrix.dates import day_number, day_of
 
 DEFAULT_BINS = 5
@@ -86,7 +87,7 @@ def _equal_widths(low: float, high: float, bins: int) -> list[float]:
     width = high / bins - low / bins
     step = roundest(width * (1 - _SLACK / bins), width * (1 + _SLACK / bins), width)
     first = roundest(low + width * (1 - _SLACK), low + width * (1 + _SLACK), low + width)
-    return sorted({float(f"{first + i * step:.14g}") for i in range(bins - 1)})
+    return sorted({to_digits(first + i * step, 14) for i in range(bins - 1)})
 
 
 def _equal_spans(low: float, high: float, bins: int) -> list[float]:

@@ -4,6 +4,7 @@ from math import sqrt
 from typing import Any
 
 from fourfold.findings.summary import Finding
+from fourfold.formats import to_digits
 from fourfold.knowledge.models import Profile, Step
 from fourfold.report.summary import Summary
 
@@ -56,4 +57,4 @@ def _point(step: Step, scale: float = 1) -> Chart:
     middle = (step.hits + _Z**2 / 2) / (step.rows + _Z**2)
     half = _Z * sqrt(step.hits * (step.rows - step.hits) / step.rows + _Z**2 / 4) / (step.rows + _Z**2)
     rates = {"rate": step.hits / step.rows, "low": middle - half, "high": middle + half}
-    return point | {name: float(f"{min(rate * scale, 1):.5g}") for name, rate in rates.items()}
+    return point | {name: to_digits(min(rate * scale, 1), 5) for name, rate in rates.items()}

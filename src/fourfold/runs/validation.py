@@ -8,7 +8,7 @@ import polars as pl
 from fourfold.findings.retesting import retest
 from fourfold.findings.sampling import Sampler
 from fourfold.findings.summary import Finding, Validation
-from fourfold.knowledge.items import applicable, read_item
+from fourfold.knowledge.items import read_items
 from fourfold.language.parsing import parse_cedent
 from fourfold.logic.quantifiers import Thresholds
 from fourfold.matrix.building import build_matrix
@@ -36,7 +36,7 @@ def validate(
     if not rules.work.complete:
         notes.append(f"The saved run is incomplete: {rules.work.stopped_by} stopped its search.")
     items = []
-    for item in (read_item(written, study, matrix.attributes) for written in applicable(study)):
+    for item in read_items(study, matrix.attributes):
         if absent := [name for name in item.causes if _is_absent(matrix, name)]:
             notes.append(f"{absent[0]} is empty here or has mostly new values, so it was not allowed for.")
         else:
